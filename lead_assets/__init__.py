@@ -1,0 +1,1 @@
+"""Lead and account scoring from CRM exports, as Dagster assets."""

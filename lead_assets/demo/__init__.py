@@ -1,0 +1,1 @@
+"""Simulated orgs, generated from a seed."""

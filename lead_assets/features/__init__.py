@@ -1,0 +1,1 @@
+"""What was known about each lead and account at a moment, and what happened next."""

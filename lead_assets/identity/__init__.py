@@ -1,0 +1,1 @@
+"""Who is who: people, company names, account groups and firmographics."""

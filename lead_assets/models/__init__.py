@@ -1,0 +1,1 @@
+"""The entrants, the tournament between them, and scoring with its champion."""
