@@ -1,0 +1,140 @@
+"""Which people buy together."""
+
+import polars as pl
+
+from lead_assets.identity.keys import opaque_keys
+from lead_assets.identity.linking import link
+from lead_assets.identity.members import list_members
+from lead_assets.identity.tables import ACCOUNT_GROUPS
+from lead_assets.identity.text import commonest
+from lead_assets.settings.identity import IdentitySettings
+
+# A domain on which no company has this share of the named members belongs to none of them:
+# it is an internet provider's, say.
+_DOMAIN_OWNER_SHARE = 0.5
+
+_IS_PERSON = pl.col("person_id").is_not_null()
+_HAS_ID = pl.col("account_id").is_not_null()
+
+
+def group_accounts(
+    people: pl.DataFrame,
+    accounts: pl.DataFrame,
+    company_names: pl.DataFrame,
+    settings: IdentitySettings,
+) -> pl.DataFrame:
+    """One row for each person and each CRM account record, with its buying group."""
+    members = list_members(people, accounts).join(
+        company_names[["name", "company_id", "canonical_name"]],
+        on="name",
+        how="left",
+        maintain_order="left",
+    )
+    if members.is_empty():
+        return ACCOUNT_GROUPS.empty()
+    grouped = _group(members)
+    # A group is named after its earliest member, so newcomers leave its key alone.
+    seeds = members.select(
+        pl.coalesce("person " + pl.col("person_id"), "account " + pl.col("account_id"))
+    ).to_series()
+    keys = opaque_keys("acct", seeds)
+    return ACCOUNT_GROUPS.conform(
+        members.select(
+            "person_id",
+            "account_id",
+            account_key=keys.gather(grouped["group"]),
+            history_key=keys.gather(_groups_before_conversions(members, grouped["group"])),
+            company=grouped["canonical_name"],
+            rule=grouped["rule"].fill_null("alone"),
+        )
+    )
+
+
+def _groups_before_conversions(members: pl.DataFrame, groups: pl.Series) -> pl.Series:
+    made = pl.col("from_conversion")
+    if not members["from_conversion"].any():
+        return groups
+    made_record = made & ~_IS_PERSON
+    earlier = _group(
+        members.with_columns(
+            pl.when(~made).then("account_id"),
+            pl.when(~made_record).then(pl.col("company_id", "domain")),
+        )
+    )
+    # Such a record joins nobody, but its dated deals and activities still need a group.
+    history = pl.when(made_record).then(pl.col("earlier").first().over("account_id"))
+    return (
+        members.with_columns(group=groups, earlier=earlier["group"])
+        .select(
+            pl.when(made.any().over("group")).then(history.otherwise("earlier")).otherwise("group")
+        )
+        .to_series()
+    )
+
+
+def _group(members: pl.DataFrame) -> pl.DataFrame:
+    members = _fill_countries(_trust_domains(_inherit_from_accounts(members))).with_columns(
+        group=pl.col("member"), rule=pl.lit(None, pl.String)
+    )
+    company, country, city, domain = map(pl.col, ["company_id", "country", "city", "domain"])
+
+    members = link(members, "account id", [pl.col("account_id")])
+    # Someone who typed another company than their account's must not join the two.
+    own_company = pl.when(~_HAS_ID | (company == pl.col("account_company"))).then(company)
+    members = link(members, "name and place", [own_company, country, city])
+    members = link(members, "domain", [domain, country], apart=_HAS_ID)
+
+    # What is left rests on the name alone, so namesakes with different domains stay apart.
+    members = members.with_columns(group_domain=domain.min().over("group"))
+    namesakes = pl.col("group_domain").drop_nulls().n_unique().over(company, country) > 1
+    name = [company, country, pl.when(namesakes).then("group_domain").fill_null("")]
+    members = link(members, "name, one place known", name, apart=_HAS_ID | city.is_not_null())
+    one_city = pl.when(city.drop_nulls().n_unique().over(company, country) <= 1).then(True)
+    return link(members, "name, one place known", [*name, one_city], apart=_HAS_ID)
+
+
+def _inherit_from_accounts(members: pl.DataFrame) -> pl.DataFrame:
+    """Fills a member's blank company and country from their CRM account."""
+
+    def of_account(column: str) -> pl.Expr:
+        on_record = pl.col(column).filter(~_IS_PERSON).first()
+        return pl.when(_HAS_ID).then(on_record.fill_null(commonest(column)).over("account_id"))
+
+    # An account called "Unknown" or "Individuals" is a bin for people who have none.
+    is_bin = ~_IS_PERSON & pl.col("name").is_not_null() & pl.col("company_id").is_null()
+    return (
+        members.with_columns(pl.when(~is_bin.any().over("account_id")).then("account_id"))
+        .with_columns(account_company=of_account("company_id"))
+        .with_columns(
+            pl.col("company_id").fill_null(pl.col("account_company")),
+            pl.col("canonical_name").fill_null(of_account("canonical_name")),
+            pl.col("country").fill_null(of_account("country")),
+        )
+    )
+
+
+def _trust_domains(members: pl.DataFrame) -> pl.DataFrame:
+    """Blanks each domain that says nothing of where its member works."""
+    company, domain = pl.col("company_id"), pl.col("domain")
+    members = members.with_columns(
+        owner=commonest("company_id").over("domain"),
+        home=commonest("domain").over("company_id"),
+        share=company.count().over("domain", "company_id") / company.count().over("domain"),
+    )
+    shared = pl.col("share").max().over("domain") < _DOMAIN_OWNER_SHARE
+    # Such as an agency's consultant, who gives the client's name.
+    visitor = (company != pl.col("owner")) & (domain != pl.col("home"))
+    return members.with_columns(pl.when(~(shared | visitor).fill_null(False)).then(domain))
+
+
+def _fill_countries(members: pl.DataFrame) -> pl.DataFrame:
+    """Gives a blank country the only one that it can be. Otherwise it is a place of its own."""
+
+    def only_country(*clues: str) -> pl.Expr:
+        lowest, highest = pl.col("country").min().over(clues), pl.col("country").max().over(clues)
+        return pl.when(pl.all_horizontal(pl.col(clues).is_not_null()), lowest == highest).then(
+            lowest
+        )
+
+    guesses = only_country("company_id", "city"), only_country("domain"), only_country("company_id")
+    return members.with_columns(country=pl.coalesce("country", *guesses, pl.lit("")))
