@@ -1,0 +1,68 @@
+"""Features as a matrix of numbers, with one column for each common category."""
+
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from lead_assets.features.plan import Feature
+from lead_assets.records import Record
+
+# Rarer categories teach nothing, and share the all-zero row with those never seen.
+MIN_CATEGORY_ROWS = 10
+# Keeps the matrix narrow whatever a column holds.
+MAX_CATEGORIES = 40
+
+
+def numbers(rows: pl.DataFrame, names: list[str]) -> np.ndarray:
+    """These columns as a matrix in which blanks and infinities are NaN."""
+    matrix = np.empty((rows.height, len(names)), np.float32, order="F")
+    for place, name in enumerate(names):
+        matrix[:, place] = rows[name].cast(pl.Float32).to_numpy()
+    matrix[np.isinf(matrix)] = np.nan
+    return matrix
+
+
+def common_categories(column: pl.Series) -> list[str]:
+    """Commonest first. A blank is the category ''."""
+    counts = _text(column).alias("category").value_counts()
+    common = counts.filter(pl.col("count") >= MIN_CATEGORY_ROWS)
+    ranked = common.sort("count", "category", descending=[True, False])
+    return ranked["category"].head(MAX_CATEGORIES).to_list()
+
+
+def category_places(column: pl.Series, categories: list[str]) -> np.ndarray:
+    """Each value's place among the categories; one past the last for any other value."""
+    places = _text(column).cast(pl.Enum(categories), strict=False).to_physical()
+    return places.cast(pl.Int64).fill_null(len(categories)).to_numpy()
+
+
+def _text(column: pl.Series) -> pl.Series:
+    return column.cast(pl.String).fill_null("")
+
+
+class Encoding(Record):
+    numeric: list[str]
+    categories: dict[str, list[str]]
+
+    @classmethod
+    def learn(cls, rows: pl.DataFrame, features: list[Feature]) -> Self:
+        return cls(
+            numeric=[f.name for f in features if not f.categorical],
+            categories={f.name: common_categories(rows[f.name]) for f in features if f.categorical},
+        )
+
+    @property
+    def sources(self) -> list[str]:
+        """The feature behind each column of the matrix."""
+        return self.numeric + [name for name, known in self.categories.items() for _ in known]
+
+    def matrix(self, rows: pl.DataFrame) -> np.ndarray:
+        matrix = np.zeros((rows.height, len(self.sources)), np.float32, order="F")
+        start = len(self.numeric)
+        matrix[:, :start] = numbers(rows, self.numeric)
+        for name, known in self.categories.items():
+            places = category_places(rows[name], known)
+            matrix[:, start : start + len(known)] = places[:, None] == np.arange(len(known))
+            start += len(known)
+        return matrix

@@ -1,0 +1,22 @@
+"""The rules of `org.yaml`, added up."""
+
+from typing import Self
+
+from lead_assets.models.calibration import ScoreScale
+from lead_assets.models.entrants.points import PointsModel
+from lead_assets.models.model import Lesson, Params, Unfit
+
+
+class HandSetPoints(PointsModel):
+    @classmethod
+    def fit(cls, lesson: Lesson, params: Params) -> Self:
+        points = {f.name: f.points for f in lesson.features if f.family == "rule" and f.points}
+        if not points:
+            raise Unfit("org.yaml sets no points.")
+        return cls(points=points)
+
+    def scale(self) -> ScoreScale:
+        """From meeting only the rules that subtract, to meeting only those that add."""
+        worst = sum(min(points, 0) for points in self.points.values())
+        best = sum(max(points, 0) for points in self.points.values())
+        return ScoreScale(outputs=[worst, best], scores=[0, 100])

@@ -1,0 +1,23 @@
+"""Running single-threaded jobs side by side.
+
+The model libraries release the interpreter's lock. Their own threads would spin while another run
+holds the cores, and would make the results depend on the machine.
+"""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import polars as pl
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+# Each job holds its own matrix, so memory grows with the workers.
+MAX_WORKERS = 4
+
+
+def side_by_side(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
+    # Polars has already counted the cores that a container really allows.
+    with ThreadPoolExecutor(min(MAX_WORKERS, pl.thread_pool_size())) as pool:
+        return list(pool.map(work, jobs))
