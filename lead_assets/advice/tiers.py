@@ -45,7 +45,7 @@ def assign_tiers(scores: pl.DataFrame, consent: pl.DataFrame, capacity: Capacity
     """Fills each tier in turn with the best subjects who are left and who permit its channel."""
     ranked = (
         scores.select("subject_id", "probability", "score")
-        .sort("probability", "score", descending=True, nulls_last=True, maintain_order=True)
+        .sort("probability", "score", "subject_id", descending=[True, True, False], nulls_last=True)
         .join(consent, on="subject_id", how="left", maintain_order="left")
         .with_columns(tier=pl.lit(None, TEXT))
     )
