@@ -42,3 +42,8 @@ class TrainingSet(Record):
     """None for a flat table."""
     as_of: datetime
     notes: list[str]
+    mirrors_leads: bool = False
+    """Accounts have nothing to teach beyond their leads, so there are no rows to train on.
+
+    An account's score is then made from its members' scores.
+    """

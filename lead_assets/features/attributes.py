@@ -1,0 +1,43 @@
+"""Reading the columns of a drop as features."""
+
+import polars as pl
+
+from lead_assets.features.names import words_of
+from lead_assets.features.plan import Attribute
+from lead_assets.schema import NUMBER, TEXT, TIME
+
+
+def label_of(column: str) -> str:
+    """
+    >>> label_of("Product_Interest__c"), label_of("Budget (EUR)"), label_of("%")
+    ('Product interest', 'Budget (EUR)', '%')
+    """
+    if " " in column:
+        return column[0].upper() + column[1:]
+    return words_of(column.removesuffix("__c").removeprefix("property_")).capitalize() or column
+
+
+def read_attribute(attributes: pl.DataFrame, attribute: Attribute) -> pl.Series:
+    """The column as the plan knows it, though a later drop may lack it or type it otherwise."""
+    dtype = {"text": TEXT, "number": NUMBER, "date": TIME}[attribute.kind]
+    values = attributes.get_column(attribute.column, default=None)
+    if values is None or (attribute.kind != "text" and (values.dtype == TIME) != (dtype == TIME)):
+        return pl.repeat(None, len(attributes), dtype=dtype, eager=True)
+    values = values.alias("value").cast(dtype, strict=False)
+    if attribute.kind == "text":  # `2` and `2.0` are one category
+        return values.str.strip_chars().str.replace(r"^(-?\d+)\.0+$", "${1}").replace("", None)
+    return values.fill_nan(None) if attribute.kind == "number" else values
+
+
+def commonest_so_far(subjects: pl.Series, values: pl.Series) -> pl.Series:
+    """As each member arrives, the account's commonest value. A tie goes to the earlier."""
+    votes = pl.col("value").cum_count().over("subject", "value")
+    # Subjects are in order, so one running maximum serves them all.
+    standing = pl.col("subject").cast(pl.Int64) * (len(values) + 1) + votes
+    leads = pl.col("standing").cum_max().diff().fill_null(1) > 0
+    winners = (
+        pl.DataFrame({"subject": subjects, "value": values})
+        .with_columns(standing=standing)
+        .select(pl.when(leads).then(pl.int_range(pl.len())).forward_fill())
+    )
+    return values.gather(winners.to_series())

@@ -1,0 +1,139 @@
+"""The feature matrix: of past snapshots to learn from, and of the present one to score."""
+
+import numpy as np
+import polars as pl
+
+from lead_assets.errors import did_you_mean
+from lead_assets.features.families import activity, colleagues, profile, rules, sequence
+from lead_assets.features.horizon import Horizon
+from lead_assets.features.labels import accounts_mirror_leads
+from lead_assets.features.leaks.guard import NEAR_UNIQUE, Verdicts, columns_called, guard_columns
+from lead_assets.features.names import key_of
+from lead_assets.features.plan import Feature, FeaturePlan, Grain
+from lead_assets.features.snapshots import SUBJECT_COLUMN, Snapshots
+from lead_assets.features.timelines import Timelines
+from lead_assets.features.training_set import PRESENT_ROWS, TrainingSet
+from lead_assets.features.vocabulary import activity_vocabulary
+from lead_assets.settings.features import FeatureSettings, PointsRule
+
+FAMILIES = (
+    profile.attribute_features,
+    profile.age_features,
+    activity.type_features,
+    activity.engagement_features,
+    activity.rate_features,
+    activity.value_features,
+    activity.asset_features,
+    sequence.sequence_features,
+    colleagues.colleague_features,
+    colleagues.deal_features,
+    rules.rule_features,
+)
+
+# Models square their inputs, and that must still fit in 32 bits.
+_LARGEST = 1e18
+
+
+def build_training_set(
+    timelines: Timelines,
+    grain: Grain,
+    labels: pl.DataFrame,
+    horizon: Horizon,
+    settings: FeatureSettings,
+) -> TrainingSet:
+    verdicts = guard_columns(timelines, settings)
+    is_funnel = timelines.kind == "funnel"
+    vocabulary = activity_vocabulary(timelines, []).model_copy(
+        update={
+            "attributes": verdicts.attributes,
+            "dated": is_funnel,
+            "has_colleagues": not accounts_mirror_leads(timelines),
+            "has_deals": is_funnel and not timelines.deals.is_empty(),
+            "rules": _usable_rules(settings.points, timelines, verdicts),
+        }
+    )
+    taught = timelines
+    if not is_funnel and vocabulary.types:
+        taught = timelines.model_copy(update={"events": timelines.events.clear()})
+        verdicts.notes.append(
+            "Activities teach nothing here: without conversion dates, those that came before a "
+            "conversion cannot be told from those that came after. Add `converted_at` to use them."
+        )
+    features, columns = compute_features(Snapshots(taught, grain, vocabulary, labels))
+    return TrainingSet(
+        rows=labels.hstack(columns),
+        plan=FeaturePlan(
+            grain=grain, features=features, dropped_columns=verdicts.dropped, vocabulary=vocabulary
+        ),
+        kind=timelines.kind,
+        horizon_days=horizon.days,
+        as_of=timelines.as_of,
+        notes=verdicts.notes,
+        mirrors_leads=grain == "account" and accounts_mirror_leads(timelines),
+    )
+
+
+def present_features(timelines: Timelines, plan: FeaturePlan) -> pl.DataFrame:
+    """One row for each subject that is open at the as-of time."""
+    return features_at(timelines, plan, present_rows(timelines, plan.grain))
+
+
+def present_rows(timelines: Timelines, grain: Grain) -> pl.DataFrame:
+    people, is_open = timelines.people, pl.col("status") == "scored"
+    taught = pl.col("converted").is_not_null() & (timelines.kind == "flat")
+    if grain == "account":
+        is_open &= ~(pl.col("status") == "converted").any().over("account_key")
+        taught = taught.any().over("history_key")
+    rows = (
+        people.with_columns(taught=taught)
+        .filter(is_open)
+        .select("taught", subject_id=SUBJECT_COLUMN[grain], group_id="history_key")
+    )
+    rows = rows.unique("subject_id", maintain_order=True).with_columns(snapshot_at=timelines.as_of)
+    return PRESENT_ROWS.conform(rows)
+
+
+def features_at(timelines: Timelines, plan: FeaturePlan, rows: pl.DataFrame) -> pl.DataFrame:
+    """`rows`, each a subject at a moment, with the plan's features added."""
+    _, columns = compute_features(Snapshots(timelines, plan.grain, plan.vocabulary, rows))
+    by_name = {column.name: column for column in columns}
+    return rows.hstack([by_name[feature.name] for feature in plan.features])
+
+
+def compute_features(snapshots: Snapshots) -> tuple[list[Feature], list[pl.Series]]:
+    features, columns = [], []
+    for family in FAMILIES:
+        for feature, values in family(snapshots):
+            features.append(feature)
+            if feature.categorical:
+                columns.append(pl.Series(feature.name, values))
+            else:
+                numbers = np.clip(np.asarray(values), -_LARGEST, _LARGEST).astype(np.float32)
+                columns.append(pl.Series(feature.name, numbers, nan_to_null=True))
+    return features, columns
+
+
+def _usable_rules(
+    given: list[PointsRule], timelines: Timelines, verdicts: Verdicts
+) -> list[PointsRule]:
+    """The rules with their columns as the drop spells them. None may bring a leak back in."""
+    usable, types = [], timelines.events["type"].unique().sort()
+    for rule in given:
+        if rule.column is None:
+            usable.append(rule)
+            if key_of(typed := rule.activity or "") not in map(key_of, types):
+                hint = did_you_mean(typed, types)
+                verdicts.notes.append(f"A `points` rule names {typed!r}, which nobody did.{hint}")
+        elif not (columns := columns_called(rule.column, timelines)):
+            hint = did_you_mean(rule.column, timelines.attributes.columns)
+            verdicts.notes.append(
+                f"A `points` rule names {rule.column!r}, which is no column.{hint}"
+            )
+        elif verdicts.dropped.get(columns[0], NEAR_UNIQUE) != NEAR_UNIQUE:
+            verdicts.notes.append(
+                f"The `points` rule on {rule.column!r} is not used, as that column was left out. "
+                "List it in `keep_columns` to use it."
+            )
+        else:
+            usable.append(rule.model_copy(update={"column": columns[0]}))
+    return usable

@@ -1,0 +1,1 @@
+"""The feature families. Each yields its features' definitions together with their values."""

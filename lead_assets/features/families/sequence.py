@@ -1,0 +1,120 @@
+"""The order and pace of a subject's campaigns.
+
+A campaign is an activity type with its asset, or with its day if it has none. It enters the
+sequence once, when first touched, however many colleagues take part.
+"""
+
+import numpy as np
+import polars as pl
+
+from lead_assets.features.activity_types import CATEGORY_LABELS
+from lead_assets.features.plan import describe
+from lead_assets.features.snapshots import EVERY_ROW, Columns, Log, Snapshots, ratio
+from lead_assets.features.windows import DAY
+
+# Gaps and head counts for each type, beyond those for each category, only for the commonest.
+TYPES_IN_DETAIL = 3
+LAST_CAMPAIGNS = ("Last campaign", "Second-last campaign", "Third-last campaign")
+PACE = "pace"
+
+_CAMPAIGN = (
+    "subject",
+    "type",
+    "asset",
+    pl.when(pl.col("asset").is_null()).then(pl.col("occurred_at").dt.date()).alias("day"),
+)
+
+
+def sequence_features(snapshots: Snapshots) -> Columns:
+    if not snapshots.vocabulary.types:
+        return
+    events = snapshots.events
+    is_step = events.array(pl.col("pooled") & pl.struct(_CAMPAIGN).is_first_distinct())
+    steps = events.only(is_step)
+    campaigns = steps.count(EVERY_ROW)
+    types = steps.count(pl.struct("subject", "type").is_first_distinct())
+    yield describe("sequence", "breadth", "Campaigns"), snapshots.if_logged(campaigns)
+    yield describe("sequence", "breadth", "Kinds of activity"), snapshots.if_logged(types)
+
+    last = steps.latest(EVERY_ROW)
+    for back, label in enumerate(LAST_CAMPAIGNS):
+        kinds = steps.rows.select(_earlier("type", back)).to_series()
+        yield describe("sequence", "last campaigns", label, categorical=True), kinds.gather(last)
+
+    yield from _gaps(snapshots, steps)
+    yield from _ordered_pairs(snapshots, steps)
+    if snapshots.grain == "account":
+        yield from _head_counts(snapshots, steps, campaigns)
+
+
+def _earlier(column: str, back: int = 1) -> pl.Expr:
+    same_subject = pl.col("subject").shift(back) == pl.col("subject")
+    return pl.when(same_subject).then(pl.col(column).shift(back))
+
+
+def _groupings(snapshots: Snapshots) -> list[tuple[str, dict[str, str]]]:
+    """The columns to split campaigns by, each with its values and their labels."""
+    vocabulary = snapshots.vocabulary
+    return [
+        ("category", {name: CATEGORY_LABELS[name] for name in vocabulary.categories}),
+        ("type", {kind.name: f"“{kind.name}”" for kind in vocabulary.types[:TYPES_IN_DETAIL]}),
+    ]
+
+
+def _gaps(snapshots: Snapshots, steps: Log) -> Columns:
+    gap = (pl.col("occurred_at") - _earlier("occurred_at")).dt.total_seconds() / DAY
+    mean = ratio(steps.total(gap), steps.count(gap.is_not_null()))
+    yield describe("sequence", PACE, "Average days between campaigns", unit="days"), mean
+    gaps = steps.array(gap)
+    for column, labels in _groupings(snapshots):
+        for side, of in (("before", pl.col(column)), ("after", _earlier(column))):
+            streams = np.where(np.isnan(gaps), -1, steps.streams(of, list(labels)))
+            totals = steps.windows.total(streams, len(labels), gaps)
+            means = ratio(totals, steps.windows.count(streams, len(labels)))
+            for label, values in zip(labels.values(), means, strict=True):
+                yield (
+                    describe("sequence", PACE, f"Average days {side} each {label}", unit="days"),
+                    values,
+                )
+
+
+def _ordered_pairs(snapshots: Snapshots, steps: Log) -> Columns:
+    """How often one category came before another, with anything allowed between them."""
+    categories = [name for name in snapshots.vocabulary.categories if name != "negative"]
+    streams = steps.streams(pl.col("category"), categories)
+    subjects = steps.rows["subject"].to_numpy()
+    first_step = np.searchsorted(subjects, subjects)
+    for index, first in enumerate(categories):
+        running = np.cumsum(streams == index) - (streams == index)
+        pairs = steps.windows.total(streams, len(categories), running - running[first_step])
+        for second, values in zip(categories, pairs, strict=True):
+            if second != first:
+                label = f"Times one {CATEGORY_LABELS[second]} followed one {CATEGORY_LABELS[first]}"
+                yield describe("sequence", f"category:{second}", label), snapshots.if_logged(values)
+
+
+def _head_counts(snapshots: Snapshots, steps: Log, campaigns: np.ndarray) -> Columns:
+    events = snapshots.events
+    joins_in = pl.col("pooled") & pl.struct(*_CAMPAIGN, "person_id").is_first_distinct()
+    heads = events.only(events.array(joins_in))
+    topic = "people per campaign"
+    yield (
+        describe("sequence", topic, "People per campaign"),
+        ratio(heads.count(EVERY_ROW), campaigns),
+    )
+    for column, labels in _groupings(snapshots):
+        people, held = (
+            log.windows.count(log.streams(pl.col(column), list(labels)), len(labels))
+            for log in (heads, steps)
+        )
+        for label, values in zip(labels.values(), ratio(people, held), strict=True):
+            yield describe("sequence", topic, f"People per {label}"), values
+
+    touches = events.count(pl.col("pooled"))
+    people = snapshots.members.count(EVERY_ROW)
+    yield describe("rate", "breadth", "Touches per person"), ratio(touches, people)
+    for attribute in snapshots.vocabulary.attributes:
+        if (attribute.column, attribute.kind) == ("employees", "number"):
+            employees = snapshots.attribute(attribute).to_numpy()
+            yield describe("rate", "breadth", "Campaigns per employee"), ratio(campaigns, employees)
+            yield describe("rate", "breadth", "Touches per employee"), ratio(touches, employees)

@@ -1,0 +1,1 @@
+"""The leak guard: keeps out of the features whatever was written because of the outcome."""

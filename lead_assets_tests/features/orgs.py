@@ -1,0 +1,84 @@
+"""Small simulated orgs, taken through the stage as the graph takes them."""
+
+from datetime import datetime, timedelta
+
+import polars as pl
+
+from lead_assets.crm import tables
+from lead_assets.features.build import build_training_set
+from lead_assets.features.horizon import find_horizon
+from lead_assets.features.labels import build_labels
+from lead_assets.features.timelines import build_timelines
+from lead_assets.identity import tables as identity
+from lead_assets.settings import Settings
+
+START = datetime(2023, 1, 1)
+
+
+def day(number):
+    return None if number is None else START + timedelta(days=float(number))
+
+
+def timelines_of(leads, as_of, settings=None, until=None, **given):
+    """`leads` has a `lead_id`, and may name its account in `company` and `final_company`."""
+    leads = pl.DataFrame(leads)
+    final = leads.get_column("final_company", default=None)
+    leads = tables.LEADS.conform(leads.drop("final_company", strict=False))
+    converted = pl.col("converted_at").is_not_null() | pl.col("converted")
+    people = identity.PEOPLE.conform(
+        leads.with_columns(
+            person_id="lead_id",
+            lead_ids=pl.concat_list("lead_id"),
+            converted=converted,
+            status=pl.when(converted)
+            .then(pl.lit("converted"))
+            .when(pl.col("disqualified_at").is_not_null())
+            .then(pl.lit("disqualified"))
+            .otherwise(pl.lit("scored")),
+        ).drop("lead_id")
+    )
+    frames = {
+        name: tables.SCHEMAS[name].conform(pl.DataFrame(given[name]))
+        if name in given
+        else tables.SCHEMAS[name].empty()
+        for name in ("accounts", "activities", "messages", "opportunities")
+    }
+    key = pl.coalesce("company", "person_id")
+    groups = pl.concat(
+        [
+            people.select(
+                "person_id", history_key=key, account_key=key if final is None else final
+            ),
+            frames["accounts"].select("account_id", history_key="name", account_key="name"),
+        ],
+        how="diagonal",
+    )
+    profiles = people.select("person_id", "country", "employees", "revenue")
+    firmographics = identity.Firmographics(
+        accounts=identity.ACCOUNT_PROFILES.empty(),
+        people=identity.PERSON_PROFILES.conform(profiles),
+    )
+    summary = tables.DropSummary(
+        files=tables.FILES.empty(),
+        as_of=as_of,
+        row_counts={},
+        rejected_rows=0,
+        withheld_columns={},
+        notes=[],
+        **{"outcomes_until": as_of, "activities_until": as_of} | (until or {}),
+    )
+    return build_timelines(
+        people,
+        identity.ACCOUNT_GROUPS.conform(groups),
+        firmographics,
+        summary=summary,
+        settings=settings or Settings(),
+        **frames,
+    )
+
+
+def training_set_of(timelines, grain="lead", **settings):
+    settings = Settings(**settings)
+    horizon = find_horizon(timelines, settings)
+    labels = build_labels(timelines, grain, horizon, settings)
+    return build_training_set(timelines, grain, labels, horizon, settings)
