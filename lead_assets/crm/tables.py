@@ -6,6 +6,7 @@ import polars as pl
 
 from lead_assets.records import Record
 from lead_assets.schema import COUNT, FLAG, NUMBER, TEXT, TIME, Schema
+from lead_assets.settings.reading import Outcome
 
 _FIRMOGRAPHICS = {
     "country": (TEXT, "As typed"),
@@ -35,8 +36,19 @@ PERSON_COLUMNS = {
     "crm_score": (NUMBER, "The score that the company uses today: a rival, never a feature"),
 }
 
+_CRM_OBJECT = {"crm_object": (TEXT, "The system and object that it came from, if a known one")}
+SALESFORCE_LEAD = "Salesforce Lead"
+SALESFORCE_CONTACT = "Salesforce Contact"
+
 LEADS = Schema(
-    {"lead_id": (TEXT, "The CRM's id, else the file and row"), **PERSON_COLUMNS}, key=("lead_id",)
+    {
+        "lead_id": (TEXT, "The CRM's id, else the file and row"),
+        **PERSON_COLUMNS,
+        **_CRM_OBJECT,
+        "same_as": (TEXT, "Their ids in a CRM that this one is synced with, joined by `;`"),
+        "converted_to": (TEXT, "The contact that this lead became"),
+    },
+    key=("lead_id",),
 )
 
 ACCOUNTS = Schema(
@@ -46,6 +58,7 @@ ACCOUNTS = Schema(
         "website": (TEXT, "As typed"),
         "created_at": (TIME, "When the record was made"),
         **_FIRMOGRAPHICS,
+        **_CRM_OBJECT,
     },
     key=("account_id",),
 )
@@ -142,6 +155,10 @@ class Drop(Tables):
     """The size of each native table that the drop holds."""
     newest_at: datetime | None
     """The last thing that has happened; None if the drop has no dates."""
+    outcome: Outcome | None = None
+    """The setting, if one was given."""
+    withheld_columns: dict[str, str] = {}
+    notes: list[str] = []
 
 
 class DropSummary(Record):

@@ -1,0 +1,148 @@
+"""Opens a file by what it holds, whatever it is called."""
+
+import csv
+import gzip
+import io
+import zipfile
+import zlib
+from collections.abc import Collection, Iterator
+from pathlib import Path, PurePosixPath
+
+import polars as pl
+
+from lead_assets.crm.files import limits
+from lead_assets.crm.files.delimited import read_delimited, to_utf8
+from lead_assets.crm.files.sheet import MARGIN_ROWS, Sheet, find_header, make_sheet
+from lead_assets.errors import InputError
+
+_TEXT_SUFFIXES = {"", ".csv", ".tsv", ".tab", ".txt", ".psv", ".dat", ".json", ".jsonl", ".ndjson"}
+_TABLE_SUFFIXES = _TEXT_SUFFIXES | {".gz", ".zip", ".xlsx", ".xlsm", ".xls", ".parquet"}
+# A gzip file in a zip archive is as deep as exports go.
+_MAX_DEPTH = 2
+_CHUNK_BYTES = 2**24
+_DAMAGE = (
+    EOFError,
+    OSError,
+    RuntimeError,
+    csv.Error,
+    zipfile.BadZipFile,
+    zlib.error,
+    pl.exceptions.PolarsError,
+)
+
+
+def read_sheets(
+    path: Path, name: str, known: Collection[str], encoding: str | None
+) -> Iterator[Sheet]:
+    """Every table in a file. Something that is no table comes as a sheet with no headers.
+
+    `known` holds the keys of the headers to look for below a title.
+    """
+    try:
+        for member, data in unpack(path, name):
+            yield from _tables(member, data, known, encoding)
+    except _DAMAGE as error:
+        raise _damaged(name, error) from None
+
+
+def unpack(path: Path, name: str) -> Iterator[tuple[str, bytes]]:
+    """The name and content of the file, or of each file packed in it."""
+    limits.refuse_large(name, path.stat().st_size)
+    total = 0
+    for member, data in _unpack(name, path.read_bytes(), _MAX_DEPTH):
+        total += len(data)
+        limits.refuse_large(name, total, unpacked=True)
+        yield member, data
+
+
+def _unpack(name: str, data: bytes, depth: int) -> Iterator[tuple[str, bytes]]:
+    if depth and data.startswith(b"\x1f\x8b"):
+        # Measured first, so that what is too large is never held in memory.
+        with gzip.open(io.BytesIO(data)) as stream:
+            while stream.read(_CHUNK_BYTES):
+                limits.refuse_large(name, stream.tell(), unpacked=True)
+        yield from _unpack(name, gzip.decompress(data), depth - 1)
+    elif depth and data.startswith(b"PK\x03\x04"):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            limits.refuse_large(name, sum(m.file_size for m in archive.infolist()), unpacked=True)
+            if "[Content_Types].xml" in archive.namelist():
+                yield name, data
+                return
+            for member in archive.infolist():
+                hidden = PurePosixPath(member.filename).name.startswith((".", "~$"))
+                if not member.is_dir() and not hidden:
+                    yield from _unpack(f"{name}/{member.filename}", archive.read(member), depth - 1)
+    else:
+        yield name, data
+
+
+def _tables(name: str, data: bytes, known: Collection[str], encoding: str | None) -> list[Sheet]:
+    suffix = PurePosixPath(name).suffix.lower()
+    if data.startswith(b"PAR1"):
+        limits.refuse_wide(name, len(pl.read_parquet_schema(io.BytesIO(data))))
+        return [_from_typed(name, pl.read_parquet(data))]
+    if suffix[1:].isalpha() and suffix not in _TABLE_SUFFIXES:
+        return [Sheet(name, [], pl.DataFrame())]
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return _worksheets(name, data, known)
+    text = to_utf8(name, data, encoding)
+    start = text[:4096].lstrip(b" \t\r\n\0")
+    if not start:
+        raise InputError(f"{name} is empty. Copy or export it again, or remove it.")
+    if start.startswith(b"<"):
+        raise InputError(f"{name} is a web page, not a table. Export it as CSV or XLSX.")
+    if start.startswith(b"{") and suffix != ".json":
+        return [_from_typed(name, pl.read_ndjson(text, infer_schema_length=None))]
+    return [read_delimited(name, text, known)]
+
+
+def _worksheets(name: str, data: bytes, known: Collection[str]) -> list[Sheet]:
+    import fastexcel
+
+    try:
+        book = fastexcel.read_excel(data)
+        grids = {
+            title: book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string").to_polars()
+            for title in book.sheet_names
+        }
+    except fastexcel.FastExcelError as error:
+        raise _damaged(name, error) from None
+    grids = {title: grid for title, grid in grids.items() if grid.height}
+    if not grids:
+        raise InputError(f"{name} is empty. Copy or export it again, or remove it.")
+    sheets = []
+    for title, grid in grids.items():
+        limits.refuse_wide(name, grid.width)
+        header = find_header(grid.head(MARGIN_ROWS).rows(), known)
+        rows = grid.with_row_index("line", offset=1).slice(header + 1)
+        sheets.append(
+            make_sheet(f"{name}/{title}" if len(grids) > 1 else name, grid.row(header), rows)
+        )
+    return sheets
+
+
+def _from_typed(name: str, frame: pl.DataFrame) -> Sheet:
+    limits.refuse_wide(name, frame.width)
+    texts = pl.DataFrame([_as_text(column).alias(str(i)) for i, column in enumerate(frame)])
+    return make_sheet(name, frame.columns, texts.with_row_index("line", offset=1))
+
+
+def _as_text(column: pl.Series) -> pl.Series:
+    if isinstance(column.dtype, pl.Struct):
+        return column.struct.json_encode()
+    if isinstance(column.dtype, pl.List | pl.Array):
+        return column.cast(pl.List(pl.String), strict=False).list.join(";")
+    if isinstance(column.dtype, pl.Duration):
+        column = column.dt.total_seconds()
+    if column.dtype.is_float():
+        column = column.fill_nan(None)
+    return column.cast(pl.String, strict=False)
+
+
+def _damaged(name: str, error: Exception) -> InputError:
+    # A library's own message may quote the file's cells, so only its kind is given.
+    cause = error.strerror if isinstance(error, OSError) and error.strerror else None
+    return InputError(
+        f"{name} cannot be read ({cause or 'it is damaged, locked or only partly copied'}). "
+        "Copy or export it again."
+    )

@@ -1,0 +1,85 @@
+"""One table of text cells, without the titles and totals that reports put around it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from lead_assets.crm.headers import header_key
+
+# Titles, filters and footers of a report fit in this many rows.
+MARGIN_ROWS = 40
+# How warehouses and spreadsheets write an empty cell. `NA` and `None` are real values.
+BLANKS = ["", "\\N", "null", "NULL", "#N/A"]
+
+_TOTAL = r"(?i)^(grand |sub ?)?(totals?|sum|summe|gesamt(summe)?):?( \(.*\))?$"
+_FIGURE = r"(?i)^([^\pL]*|sum|count|avg|[A-Z]{3} [^\pL]*)$"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    """The file's path in the drop, and then the archive member or worksheet, if any."""
+    headers: list[str]
+    rows: pl.DataFrame
+    """A column for each header, named by its position; `line`; and `overflows`, which is true
+    where a row has more cells than there are headers."""
+    decimal_mark: str | None = "."
+    """What the format implies, if the numbers themselves don't say."""
+
+    def column(self, position: int) -> pl.Series:
+        return self.rows[str(position)].alias(self.headers[position])
+
+
+def find_header(rows: Sequence[Sequence[str | None]], known: Collection[str]) -> int:
+    """The row with the most known headers, else the first of the fullest rows."""
+
+    def promise(index: int) -> tuple[int, int]:
+        cells = [cell for cell in rows[index] if cell and cell.strip()]
+        named = len({header_key(cell) for cell in cells}.intersection(known))
+        # A lone known word may be a title or a value, and only settles a tie.
+        return (named if named > 1 else 0), len(cells) + named
+
+    return max(range(len(rows)), key=promise)
+
+
+def make_sheet(
+    name: str, headers: Sequence[str | None], rows: pl.DataFrame, decimal_mark: str | None = "."
+) -> Sheet:
+    """`rows` has `line` and the text columns in order. Any past the last header is overflow."""
+    texts = rows.drop("line")
+    trimmed = [pl.nth(i).str.strip_chars().alias(str(i)) for i in range(texts.width)]
+    cells = texts.select(trimmed).select(
+        pl.when(~pl.all().is_in(BLANKS)).then(pl.all()).name.keep()
+    )
+    overflow = cells.columns[len(headers) :]
+    titles = [(header or "").strip() for header in headers]
+    body = cells.with_columns(
+        line=rows["line"].cast(pl.Int64),
+        overflows=pl.any_horizontal(False, *(pl.col(c).is_not_null() for c in overflow)),
+    ).drop(overflow)
+    return Sheet(name, titles, _without_margins(body, titles), decimal_mark)
+
+
+def _without_margins(rows: pl.DataFrame, headers: list[str]) -> pl.DataFrame:
+    cells = [pl.col(str(i)) for i in range(len(headers))]
+    is_blank = pl.all_horizontal(cell.is_null() for cell in cells)
+    # Files that were pasted together repeat the header.
+    is_header = pl.all_horizontal(
+        cell.eq_missing(header or None) for cell, header in zip(cells[:3], headers, strict=False)
+    )
+    is_subtotal = pl.any_horizontal(cell.eq_missing("Subtotal") for cell in cells[:2])
+    rows = rows.filter(~(is_blank | is_header | is_subtotal))
+
+    first = pl.coalesce(cells)
+    filled = pl.sum_horizontal(cell.is_not_null() for cell in cells)
+    worded = pl.sum_horizontal(~cell.str.contains(_FIGURE) for cell in cells)
+    is_total = first.str.contains(_TOTAL) & (worded <= 1)
+    is_remark = (filled == 1) & (len(cells) > 1)
+    opens_footer = is_total | (is_remark & first.str.contains(r"\s"))
+    in_last_run = (is_total | is_remark | (worded == 0)).cum_min(reverse=True)
+    # A report's footer may begin with a one-word name, but then a blank line comes before it.
+    set_apart = is_remark & (pl.col("line").diff() > 1) & opens_footer.shift(-1)
+    starts = (opens_footer | set_apart).fill_null(False) & in_last_run
+    footer_rows = rows.tail(MARGIN_ROWS).select(starts.cum_max().sum()).item()
+    return rows.head(rows.height - footer_rows)

@@ -1,0 +1,41 @@
+"""Ids and addresses, each spelled one way."""
+
+import polars as pl
+
+from lead_assets.errors import InputError
+
+_SALESFORCE_SHORT = r"^(00[136QTUKv]|701)[0-9A-Za-z]{12}$"
+_SUFFIX_LETTERS = dict(enumerate("ABCDEFGHIJKLMNOPQRSTUVWXYZ012345"))
+_NO_REFERENCE = ["000000000000000AAA", "000000000000000"]
+
+
+def clean_ids(ids: pl.Series, file: str) -> pl.Series:
+    """Without the `.0` that a column of floats adds. Ids that lost digits are refused."""
+    if not ids.str.contains_any([".", "+"]).any():
+        return ids
+    if ids.str.contains(r"^\d([.,]\d+)?[eE]\+\d+$").any():
+        raise InputError(
+            f"{file}: column {ids.name!r} has ids in the form 2.57E+11, so a spreadsheet has "
+            "rounded them. Export the file again, and drop it without saving it from Excel."
+        )
+    return ids.str.replace(r"^(\d+)\.0$", "$1")
+
+
+def long_salesforce_ids(ids: pl.Series) -> pl.Series:
+    """The 18-character form of each 15-character id. Other ids are unchanged.
+
+    >>> long_salesforce_ids(pl.Series(["00Q5e00000AbCdE", "00Q5e00000abcde", "7"])).to_list()
+    ['00Q5e00000AbCdEEAV', '00Q5e00000abcdeEAA', '7']
+    """
+    ids = ids.set(ids.is_in(_NO_REFERENCE), None)
+    short = ids.filter(ids.str.contains(_SALESFORCE_SHORT)).unique()
+    if short.is_empty():
+        return ids
+
+    def suffix(start: int) -> pl.Expr:
+        letters = (pl.first().str.slice(start + bit, 1) for bit in range(5))
+        bits = (c.is_between(pl.lit("A"), pl.lit("Z")) * 2**i for i, c in enumerate(letters))
+        return pl.sum_horizontal(bits).replace_strict(_SUFFIX_LETTERS)
+
+    long = short.to_frame().select(pl.concat_str(pl.first(), *map(suffix, (0, 5, 10))))
+    return ids.replace(short, long.to_series())

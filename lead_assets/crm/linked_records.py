@@ -1,0 +1,44 @@
+"""Which lead records are one person."""
+
+import polars as pl
+
+_ADDRESS = r"^[^@\s]+@[^@\s]+$"
+# What people type to get past a form says nothing about who they are.
+_PLACEHOLDER = r"^(no|none|na|n/a|no[-_.]?e?mail|no[-_.]?reply|unknown|test|asdf|x+|null)@"
+
+
+def usable_address(email: pl.Expr) -> pl.Expr:
+    return pl.when(email.str.contains(_ADDRESS) & ~email.str.contains(_PLACEHOLDER)).then(email)
+
+
+def first_records(leads: pl.DataFrame, *, by_address: bool = True) -> pl.Series:
+    """For each record, the row number of the earliest record of the same person.
+
+    Records are joined by the ids that they give for each other, and by their address.
+    """
+    rows = leads.select("lead_id", "same_as", "converted_to", "email", "created_at")
+    rows = rows.with_row_index("row")
+    ties = [rows.select("row", tie="@" + usable_address(pl.col("email")))] if by_address else []
+    if rows["same_as"].count() or rows["converted_to"].count():
+        ids = pl.concat_str("lead_id", "same_as", "converted_to", separator=";", ignore_nulls=True)
+        ties.append(rows.select("row", tie=ids.str.split(";")).explode("tie"))
+    shared = pl.concat([rows.select("row", tie="lead_id").clear(), *ties]).drop_nulls()
+    shared = shared.filter(pl.col("tie").is_duplicated())
+    if shared.is_empty():
+        return rows["row"]
+
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    ends = shared.select("row", other=pl.col("row").first().over("tie"), weight=True)
+    graph = coo_array(
+        (ends["weight"].to_numpy(), (ends["row"].to_numpy(), ends["other"].to_numpy())),
+        shape=(rows.height, rows.height),
+    )
+    person = pl.Series(connected_components(graph, directed=False)[1])
+    # A lead comes before the contact that it became, even within one second.
+    earliest_first = rows.with_columns(person=person).sort(
+        "created_at", pl.col("converted_to").is_null(), "lead_id", nulls_last=True
+    )
+    firsts = earliest_first.select("row", first=pl.col("row").first().over("person"))
+    return firsts.sort("row")["first"]

@@ -1,0 +1,56 @@
+"""The form in which each system's files are described."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import polars as pl
+
+from lead_assets.crm.headers import header_key
+
+
+def keys(headers: str) -> list[str]:
+    """The keys of headers that are written as `Id|Lead ID`."""
+    return [header_key(header) for header in headers.split("|") if header]
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """One kind of file. Wherever headers are listed, `|` separates them, best first."""
+
+    system: str
+    name: str
+    table: str | None
+    """The table of `staging.py` that it feeds; None if scoring has no use for it."""
+    columns: Mapping[str, str]
+    """Staging field: its headers. A row's first filled one is used."""
+    needs: tuple[str, ...] = ()
+    """Fields whose column must be there. `a|b` needs either."""
+    marks: str = ""
+    """Headers that tell it from its neighbours. It takes one, a `file_names` or an `id_prefix`."""
+    unless: str = ""
+    """Headers that rule it out."""
+    file_names: str = ""
+    """Words of a file name that speak for it."""
+    id_prefix: str = ""
+    """What the ids in its first field begin with."""
+    header_prefixes: tuple[str, ...] = ()
+    """What a warehouse may put before each header."""
+    withheld: Mapping[str, str] = field(default_factory=dict)
+    """Reason: a pattern for the keys of further columns that are not copied."""
+    derive: Callable[[pl.DataFrame], pl.DataFrame] | None = None
+    """The system's own rules, over the typed fields. Every field of the table is there."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.system} {self.name}"
+
+    @cached_property
+    def header_keys(self) -> dict[str, list[str]]:
+        return {name: keys(headers) for name, headers in self.columns.items()}
+
+    def key(self, header: str) -> str:
+        for prefix in self.header_prefixes:
+            if header.lower().startswith(prefix):
+                return header_key(header[len(prefix) :])
+        return header_key(header)

@@ -1,0 +1,123 @@
+"""Merges the files of one table, where full and incremental exports overlap."""
+
+from datetime import datetime
+
+import polars as pl
+
+from lead_assets.crm.extraction import Part
+from lead_assets.crm.headers import header_key
+from lead_assets.crm.staging import FIELDS, FURTHER, HAPPENINGS, KEYS
+from lead_assets.schema import TEXT, TIME
+
+_PLACE = ["part", "line"]
+
+
+def merge(table: str, parts: list[Part], now: datetime) -> pl.DataFrame:
+    """One row for each record or event, in file order. `part` indexes `parts`."""
+    own = {index: part for index, part in enumerate(parts) if part.layout.table == table}
+    if not own:
+        return pl.DataFrame(schema=FIELDS[table] | {"line": pl.Int64(), "part": pl.Int32()})
+    spelling = _spellings(list(own.values()))
+    rows = pl.concat(
+        [
+            part.rows.rename(spelling, strict=False).with_columns(part=pl.lit(index, pl.Int32))
+            for index, part in own.items()
+        ],
+        how="diagonal",
+    )
+    key = KEYS.get(table)
+    if len(own) > 1:
+        rows = _without_repeats(rows, key, own)
+    if key is None or rows[key].drop_nulls().hash().n_unique() == rows[key].count():
+        return rows
+    suppliers = {
+        name: [i for i, part in own.items() if name in {spelling.get(c, c) for c in part.supplied}]
+        for name in rows.columns
+    }
+    file_dates = {index: _latest_date(part, now) for index, part in own.items()}
+    return _newest_versions(rows, table, suppliers, file_dates)
+
+
+def _spellings(parts: list[Part]) -> dict[str, str]:
+    """One name for a further column that several files spell differently."""
+    chosen: dict[tuple[str, int], str] = {}
+    places: dict[str, tuple[str, int]] = {}
+    for part in parts:
+        seen: dict[str, int] = {}
+        for name in part.rows.columns:
+            if name.startswith(FURTHER):
+                key = header_key(name)
+                seen[key] = seen.get(key, 0) + 1
+                place = places.setdefault(name, (key, seen[key]))
+                chosen[place] = min(chosen.get(place, name), name)
+    return {name: chosen[place] for name, place in places.items()}
+
+
+def _without_repeats(rows: pl.DataFrame, key: str | None, parts: dict[int, Part]) -> pl.DataFrame:
+    """Identical rows without ids count as often as in the one file that holds most of them."""
+    content = [c for c in rows.columns if c not in (*_PLACE, key, "modified_at")]
+    has_id = pl.col(key).is_not_null() if key else pl.lit(False)
+    if key == "lead_id":
+        made_up = {index: f"{part.file}:" for index, part in parts.items()}
+        has_id = ~pl.col(key).str.starts_with(pl.col("part").replace_strict(made_up))
+    if rows.select(has_id.all()).item():
+        return rows
+    marked = rows.with_columns(content=pl.struct(content).hash())
+    marked = marked.with_columns(repeat=pl.int_range(pl.len()).over("content", "part"))
+    is_first = pl.struct("content", "repeat").is_first_distinct()
+    return marked.filter(has_id | is_first).drop("content", "repeat")
+
+
+def _latest_date(part: Part, now: datetime) -> datetime:
+    names = [*HAPPENINGS.get(part.layout.table or "", ["created_at"]), "modified_at"]
+    times = [part.rows[name] for name in names if name in part.rows.columns]
+    for column in part.rows.select(pl.selectors.starts_with(FURTHER)):
+        times.append(column.str.to_datetime("%Y-%m-%d %H:%M:%S", time_unit="us", strict=False))
+    every = pl.concat(times)
+    return every.filter(every < now).sort().last() or datetime.min  # type: ignore[return-value]
+
+
+def _newest_versions(
+    rows: pl.DataFrame, table: str, suppliers: dict[str, list[int]], file_dates: dict[int, datetime]
+) -> pl.DataFrame:
+    key = KEYS[table]
+    record = [key]
+    # Our own format repeats a deal for each of its contacts, and an event for each attendee.
+    if table in ("opportunities", "activities"):
+        record.append("lead_id")
+    is_repeated = pl.col(key).is_not_null() & pl.col(key).is_duplicated()
+    rows = rows.with_row_index("order")
+    file_date = pl.col("part").replace_strict(file_dates, return_dtype=TIME)
+    values = [name for name in rows.columns if name not in (*record, "order")]
+    # Between files of one date, the fuller and then the content decide, so that names never do.
+    file_size = pl.len().over("part")
+    content = pl.concat_str(
+        pl.col(n).cast(TEXT).fill_null("") for n in sorted(values) if n not in _PLACE
+    )
+    versions = (
+        rows.with_columns(file_size=file_size)
+        .filter(is_repeated)
+        .with_columns(content=content.last().over(*record, "part"))
+        .sort(
+            ~pl.col("superseded").fill_null(False),
+            pl.coalesce("modified_at", file_date),
+            file_date,
+            "file_size",
+            "content",
+            "order",
+        )
+    )
+
+    def newest(name: str) -> pl.Expr:
+        column = pl.col(name)
+        if name == "converted":
+            return column.max()
+        if name in ("converted_at", "converted_to"):
+            return column.drop_nulls().last()
+        if name in _PLACE or len(suppliers[name]) == len(file_dates):
+            return column.last()
+        # A file that lacks a column says nothing about it.
+        return column.filter(pl.col("part").is_in(suppliers[name])).last()
+
+    merged = versions.group_by(record).agg(pl.col("order").min(), *map(newest, values))
+    return pl.concat([rows.filter(~is_repeated), merged[rows.columns]]).sort("order").drop("order")
