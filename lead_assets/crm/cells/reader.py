@@ -58,7 +58,7 @@ class CellReader:
         mark = mark or self._sheet_mark
         if not mark and len(unsure):
             raise InputError(
-                f"{self._sheet.name}: column {cells.name!r} has numbers such as {unsure.sort()[0]}, "
+                f"{self._sheet.name}: column {cells.name!r} has numbers like {unsure.sort()[0]}, "
                 "which may be thousands or decimals. "
                 'Set `decimal_mark: ","` or `decimal_mark: "."` in org.yaml.'
             )
