@@ -1,0 +1,1 @@
+lead_assets/defs/dagster.yaml

@@ -1,0 +1,32 @@
+"""`lead-assets demo`."""
+
+from lead_assets.commands.console import say
+from lead_assets.commands.run import run_month
+from lead_assets.demo import simulate, simulate_cold_start
+from lead_assets.errors import InputError
+from lead_assets.orgs.intake import Intake
+from lead_assets.storage.drop_files import list_files
+from lead_assets.storage.home import Home, Org
+
+# Marks a drop folder as the demo's own, which it may overwrite.
+_MARKER = ".simulated"
+
+
+def demo(leads: int, seed: int) -> None:
+    home = Home.from_environment()
+    home.prepare()
+    orgs = [Org(home, "demo"), Org(home, "demo-cold-start")]
+    for org in orgs:
+        if list_files(org.drops) and not (org.drops / _MARKER).exists():
+            raise InputError(
+                f"{org.drops} holds files that the demo did not write. "
+                "Move them, or set LEAD_ASSETS_HOME to another folder."
+            )
+    say(f"Writing two simulated orgs to {home.drops}. Their people and companies are invented.")
+    simulated = [simulate(leads=leads, seed=seed), simulate_cold_start(seed)]
+    for org, data in zip(orgs, simulated, strict=True):
+        org.drops.mkdir(exist_ok=True)
+        (org.drops / _MARKER).touch()
+        data.write(org.drops)
+        run_month(org, Intake(org).newest_month())
+    say("\nNext: `lead-assets ui` shows how each result was made, and watches for new drops.")

@@ -1,0 +1,1 @@
+"""The assets, one module for each stage. Each names its inputs and calls one plain function."""

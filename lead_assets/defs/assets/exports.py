@@ -1,0 +1,85 @@
+"""The ranked lists, and the files that a month publishes."""
+
+import json
+
+import dagster as dg
+import polars as pl
+
+from lead_assets.advice.account_status import ACCOUNT_STATUSES, account_statuses
+from lead_assets.crm.tables import DropSummary
+from lead_assets.defs import metadata
+from lead_assets.defs.org_month_asset import org_month_asset
+from lead_assets.exports.publish import PUBLISHED_FILES, publish
+from lead_assets.exports.rankings import RANKED_ACCOUNTS, RANKED_LEADS, rank_accounts, rank_leads
+from lead_assets.exports.summary import summarize
+from lead_assets.identity.tables import Firmographics
+from lead_assets.models.result import Tournament
+from lead_assets.orgs.partition import Partition
+
+
+@org_month_asset("identity", ACCOUNT_STATUSES)
+def account_status(
+    people: pl.DataFrame, account_groups: pl.DataFrame, opportunities: pl.DataFrame
+) -> dg.Output:
+    """Whether each account is a prospect, has an open deal or is a customer."""
+    statuses = account_statuses(people, account_groups, opportunities)
+    return dg.Output(statuses, metadata={"accounts": metadata.counts(statuses["account_status"])})
+
+
+@org_month_asset("results", RANKED_LEADS)
+def ranked_leads(
+    people: pl.DataFrame,
+    account_groups: pl.DataFrame,
+    account_status: pl.DataFrame,
+    lead_scores: pl.DataFrame,
+    drop_summary: DropSummary,
+) -> dg.Output:
+    """Every lead record, best first, with its score and advice."""
+    ranked = rank_leads(people, account_groups, account_status, [lead_scores], drop_summary.as_of)
+    return dg.Output(ranked, metadata={"statuses": metadata.counts(ranked["status"])})
+
+
+@org_month_asset("results", RANKED_ACCOUNTS)
+def ranked_accounts(
+    people: pl.DataFrame,
+    account_groups: pl.DataFrame,
+    firmographics: Firmographics,
+    account_status: pl.DataFrame,
+    account_scores: pl.DataFrame,
+    drop_summary: DropSummary,
+) -> dg.Output:
+    """Every account, best first, with its score and advice."""
+    ranked = rank_accounts(
+        people,
+        account_groups,
+        firmographics.accounts,
+        account_status,
+        [account_scores],
+        drop_summary.as_of,
+    )
+    return dg.Output(ranked, metadata={"statuses": metadata.counts(ranked["status"])})
+
+
+@org_month_asset("results", PUBLISHED_FILES)
+def exports(
+    ranked_leads: pl.DataFrame,
+    ranked_accounts: pl.DataFrame,
+    lead_model_tournament: Tournament,
+    account_model_tournament: Tournament,
+    drop_summary: DropSummary,
+    partition: Partition,
+) -> dg.Output:
+    """The month's files in `exports/<org>/<month>/`. They change together, or not at all."""
+    summary = summarize(
+        drop_summary, ranked_leads, ranked_accounts, lead_model_tournament, account_model_tournament
+    )
+    published = publish(
+        partition.exports,
+        {
+            "leads.csv": ranked_leads,
+            "accounts.csv": ranked_accounts,
+            "summary.json": json.dumps(summary, indent=2, ensure_ascii=False),
+        },
+    )
+    partition.record_publication(ranked_leads, ranked_accounts, drop_summary, lead_model_tournament)
+    return dg.Output(published, metadata={"folder": partition.exports})

@@ -1,0 +1,84 @@
+"""What was known at each snapshot, and what happened next."""
+
+import dagster as dg
+import polars as pl
+
+from lead_assets.crm.tables import DropSummary
+from lead_assets.defs import metadata
+from lead_assets.defs.org_month_asset import asset_for_each_grain, org_month_asset
+from lead_assets.features.build import build_training_set, present_features
+from lead_assets.features.horizon import CURVE, Horizon, find_horizon
+from lead_assets.features.labels import LABELS, build_labels
+from lead_assets.features.plan import Grain
+from lead_assets.features.timelines import TIMELINE_EVENTS, Timelines, build_timelines
+from lead_assets.features.training_set import PRESENT_ROWS, TRAINING_ROWS
+from lead_assets.identity.tables import Firmographics
+from lead_assets.models.result import Tournament
+from lead_assets.settings import Settings
+
+
+@org_month_asset("history", TIMELINE_EVENTS, table="events")
+def timelines(
+    people: pl.DataFrame,
+    account_groups: pl.DataFrame,
+    firmographics: Firmographics,
+    accounts: pl.DataFrame,
+    activities: pl.DataFrame,
+    messages: pl.DataFrame,
+    opportunities: pl.DataFrame,
+    drop_summary: DropSummary,
+    settings: Settings,
+) -> Timelines:
+    """Each person and account, with what they did, in time order."""
+    return build_timelines(
+        people,
+        account_groups,
+        firmographics,
+        accounts,
+        activities,
+        messages,
+        opportunities,
+        drop_summary,
+        settings,
+    )
+
+
+@org_month_asset("history", CURVE, table="curve")
+def forecast_horizon(timelines: Timelines, settings: Settings) -> dg.Output:
+    """How many days a score looks ahead, from how long this org's conversions take."""
+    horizon = find_horizon(timelines, settings)
+    return dg.Output(horizon, metadata={"days": horizon.days, "reason": horizon.reason})
+
+
+@asset_for_each_grain("grain_model", LABELS)
+def grain_labels(
+    timelines: Timelines, forecast_horizon: Horizon, grain: Grain, settings: Settings
+) -> pl.DataFrame:
+    """Past snapshots of each open {grain}, and whether it converted within the horizon."""
+    return build_labels(timelines, grain, forecast_horizon, settings)
+
+
+@asset_for_each_grain("grain_model", TRAINING_ROWS, table="rows")
+def grain_features(
+    timelines: Timelines,
+    grain_labels: pl.DataFrame,
+    forecast_horizon: Horizon,
+    grain: Grain,
+    settings: Settings,
+) -> dg.Output:
+    """What was known about each {grain} at each labelled snapshot, and nothing later."""
+    training = build_training_set(timelines, grain, grain_labels, forecast_horizon, settings)
+    dropped = [f"{name}: {why}" for name, why in training.plan.dropped_columns.items()]
+    said: metadata.Entries = {
+        "features": len(training.plan.features),
+        "left out": metadata.lines("column", dropped),
+    }
+    return dg.Output(training, metadata=said)
+
+
+@asset_for_each_grain("grain_model", PRESENT_ROWS)
+def grain_present_features(
+    timelines: Timelines, grain_model_tournament: Tournament
+) -> pl.DataFrame:
+    """The champion's features for each open {grain}, as of now."""
+    return present_features(timelines, grain_model_tournament.plan)

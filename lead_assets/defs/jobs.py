@@ -1,0 +1,45 @@
+"""The two ways to run a partition."""
+
+import dagster as dg
+
+from lead_assets.defs.partitions import partition_key
+from lead_assets.features.plan import GRAINS
+from lead_assets.months import Month
+
+# Our own assets, and no others of a project that these definitions are merged into.
+_EVERYTHING = dg.AssetSelection.assets("exports").upstream().required_multi_asset_neighbors()
+
+_TRAINING = dg.AssetSelection.assets(
+    *(f"{grain}_{step}" for grain in GRAINS for step in ("labels", "features", "model_tournament"))
+)
+
+# A process for each step would cost ten times what the steps do. Partitions run side by side.
+train_and_score = dg.define_asset_job(
+    "train_and_score",
+    _EVERYTHING,
+    description="The whole graph, for one org and month.",
+    executor_def=dg.in_process_executor,
+)
+
+rescore = dg.define_asset_job(
+    "rescore",
+    _EVERYTHING - _TRAINING,
+    description="Fresh scores from the newest drop, with the champions that the month already has.",
+    executor_def=dg.in_process_executor,
+)
+
+# Nobody watches an automatic run, so one that is killed starts over. Bad input is not retried.
+_RETRY_IF_KILLED = {
+    "dagster/max_retries": "2",
+    "dagster/retry_strategy": "ALL_STEPS",
+    "dagster/retry_on_asset_or_op_failure": "false",
+}
+
+
+def request_run(job_name: str, org: str, month: Month, *, key: str, why: str) -> dg.RunRequest:
+    return dg.RunRequest(
+        run_key=key,
+        job_name=job_name,
+        partition_key=partition_key(org, month),
+        tags={"why": why, **_RETRY_IF_KILLED},
+    )

@@ -1,0 +1,69 @@
+"""How a run reaches its partition, and how assets are stored there."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import dagster as dg
+
+from lead_assets.defs.partitions import MONTH_TAG, ORG_TAG
+from lead_assets.errors import InputError
+from lead_assets.months import Month
+from lead_assets.orgs.intake import Intake
+from lead_assets.orgs.partition import TOURNAMENTS, TRAINING_SETUP, Partition
+from lead_assets.storage.home import Home, Org
+from lead_assets.storage.live_runs import living
+
+PARTITION = "org_month"
+IO_MANAGER = "org_month_io"
+
+
+@contextmanager
+def readable_failures() -> Iterator[None]:
+    """Show what a user can mend as a plain message, in the UI and on the command line."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        raise dg.Failure(str(error), allow_retries=False) from None
+
+
+@dg.resource(description="The run's org and month, locked against other runs.")
+def org_month(context: dg.InitResourceContext) -> Iterator[Partition]:
+    assert context.run is not None
+    home = Home.from_environment()
+    home.prepare()
+    org = Org(home, context.run.tags[ORG_TAG])
+    partition = Partition(Intake(org), Month.parse(context.run.tags[MONTH_TAG]))
+    with living(home, context.run.run_id), partition.writing():
+        # The drop may have changed while this run waited its turn.
+        yield Partition(Intake(org), partition.month)
+
+
+class PartitionIOManager(dg.IOManager):
+    def __init__(self, partition: Partition) -> None:
+        self.partition = partition
+
+    def handle_output(self, context: dg.OutputContext, obj: Any) -> None:
+        name = context.asset_key.to_user_string()
+        inputs = [dep.asset_key.to_user_string() for dep in context.asset_spec.deps]
+        # A champion outlives the drop that trained it: that is what makes a rescore possible.
+        fresh_while = [TRAINING_SETUP] if name in TOURNAMENTS else None
+        with readable_failures():
+            self.partition.store.write(name, obj, inputs, fresh_while)
+        context.add_output_metadata({"path": self.partition.store.folder / name})
+
+    def load_input(self, context: dg.InputContext) -> Any:
+        name = context.asset_key.to_user_string()
+        with readable_failures():
+            return self.partition.load(name, context.dagster_type.typing_type)
+
+
+@dg.io_manager(
+    required_resource_keys={PARTITION},
+    description="Parquet and JSON in the data home, written atomically.",
+)
+def org_month_io(context: dg.InitResourceContext) -> PartitionIOManager:
+    return PartitionIOManager(getattr(context.resources, PARTITION))
+
+
+RESOURCES = {PARTITION: org_month, IO_MANAGER: org_month_io}
