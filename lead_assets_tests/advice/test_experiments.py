@@ -6,6 +6,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from lead_assets.advice.experiments import withhold, without_score_controls
+from lead_assets.advice.experiments.results import find_small_samples
 from lead_assets.advice.experiments.split import CONTROL_ACTION
 from lead_assets.advice.experiments.statistics import POWER, accounts_needed, compare
 from lead_assets.advice.ratios import clustered_ratio
@@ -60,6 +61,11 @@ def test_the_planned_sample_finds_the_lift_four_times_in_five():
     half = accounts_needed(arm(50_000), Experiment(**FINISHED)) // 2
     found = [compare(arm(half, 0.2), arm(half)).p_value < 0.05 for _ in range(500)]
     assert np.mean(found) == pytest.approx(POWER, abs=0.06)
+
+
+def test_an_experiment_too_small_for_its_lift_gets_a_warning(demo):
+    assert "may miss" in find_small_samples(demo.run_experiments(FINISHED | {"minimum_lift": 0.02}))
+    assert find_small_samples(demo.run_experiments(FINISHED | {"minimum_lift": 2})) is None
 
 
 def test_the_verdict_waits_for_the_end(demo):

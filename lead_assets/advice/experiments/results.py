@@ -64,6 +64,19 @@ def run_experiments(
     )
 
 
+def find_small_samples(experiments: Experiments) -> str | None:
+    """A warning for each experiment with too few accounts. One that is running may yet grow."""
+    small = experiments.results.filter(
+        pl.col("accounts") < pl.col("accounts_needed"), pl.col("verdict") != "running"
+    )
+    warnings = [
+        f"{name!r} has {accounts:,} accounts and needs {needed:,}, so it may miss a real gain. "
+        "Give it more `days`, or look for a larger `minimum_lift`."
+        for name, accounts, needed in small["experiment", "accounts", "accounts_needed"].rows()
+    ]
+    return " ".join(warnings) or None
+
+
 def _measure(
     experiment: Experiment,
     arms: pl.DataFrame,

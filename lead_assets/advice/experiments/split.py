@@ -23,7 +23,7 @@ ARMS = Schema(
 
 _SUBJECT = {"lead": "person_id", "account": "account_key"}
 CONTROL_STATUS = "control"
-CONTROL_ACTION = "Work as usual"
+CONTROL_ACTION = "Work as usual (control group)"
 # A month's list is still in use a month later, when the experiment may have begun.
 _LIST_LIFETIME = timedelta(days=31)
 # These say who a row is about. Any other column may give the score away.
