@@ -49,7 +49,8 @@ class Partition:
         if outdated := self.store.outdated(asset):
             state = "stale" if self.store.stamp(asset) else "missing"
             raise InputError(
-                f"{asset} is {state} for {self}. Materialize {', '.join(outdated)} first."
+                f"{asset} is {state} for {self}. Materialize {', '.join(outdated)} first, "
+                "or run the job train_and_score, which makes everything."
             )
         try:
             return self.store.read(asset, kind)

@@ -52,12 +52,14 @@ def test_one_asset_can_be_remade_over_fresh_upstreams(acme, instance):
 
 def test_a_missing_upstream_is_named(acme, instance):
     why = materialize(instance, "forecast_horizon", LAST_MONTH.plus(-1))
-    assert why == "timelines is missing for acme 2025-05. Materialize timelines first."
+    assert "timelines is missing for acme 2025-05. Materialize timelines first" in why
 
 
 def test_a_stale_upstream_is_named(acme, instance):
     add_activity(acme, "anyone")
-    assert "leads is stale for acme 2025-06. Materialize leads" in materialize(instance, "people")
+    why = materialize(instance, "forecast_horizon")
+    assert "timelines is stale for acme 2025-06" in why
+    assert why.index("leads") < why.index("people") < why.index("timelines first")
 
 
 @pytest.mark.parametrize(

@@ -119,10 +119,10 @@ def test_a_drop_that_is_slow_to_read_holds_up_nobody(home, daemon, monkeypatch):
     drop(home, "big", "leads.csv", LEADS)
     daemon.tick()
     monkeypatch.setattr(sensors, "_READING_SECONDS", 0.5)
+    ticks = (runs for runs in (daemon.tick() for _ in range(60)) if runs)
     with FileLock(home.org("big").locks / "parsed.lock"):
-        assert daemon.settle() == [("train_and_score", "2024-03|quick")]
-    monkeypatch.setattr(sensors, "_READING_SECONDS", 20)
-    assert daemon.settle() == [("train_and_score", "2024-03|big")]
+        assert next(ticks) == [("train_and_score", "2024-03|quick")]
+    assert next(ticks) == [("train_and_score", "2024-03|big")]
 
 
 def test_a_drop_already_scored_from_the_command_line_starts_nothing(acme, daemon):
