@@ -2,9 +2,10 @@
 
 from lead_assets.commands.console import say
 from lead_assets.commands.run import run_month
-from lead_assets.demo import simulate, simulate_cold_start
+from lead_assets.demo import ORG_YAML, simulate, simulate_cold_start
 from lead_assets.errors import InputError
 from lead_assets.orgs.intake import Intake
+from lead_assets.settings import SETTINGS_FILE
 from lead_assets.storage.drop_files import list_files
 from lead_assets.storage.home import Home, Org
 
@@ -28,5 +29,7 @@ def demo(leads: int, seed: int) -> None:
         org.drops.mkdir(exist_ok=True)
         (org.drops / _MARKER).touch()
         data.write(org.drops)
+    (orgs[0].drops / SETTINGS_FILE).write_text(ORG_YAML, encoding="utf-8")
+    for org in orgs:
         run_month(org, Intake(org).newest_month())
     say("\nNext: `lead-assets ui` shows how each result was made, and watches for new drops.")

@@ -86,12 +86,13 @@ def test_rows_dated_after_the_cutoff_change_nothing_in_the_month(acme, seed):
 
     new_id = "new" + pl.int_range(pl.len()).cast(str)
     leads = pl.read_csv(acme.drops / "leads.csv", infer_schema=False)
-    ends = pl.col("converted_at").is_null() & pl.col("disqualified_at").is_null()
-    for column in ("converted_at", "disqualified_at"):
-        chosen = ends & pl.Series(rng.random(leads.height) < 0.1)
-        leads = leads.with_columns(
-            pl.when(chosen).then(later(leads.height)).otherwise(column).alias(column)
-        )
+    untouched = pl.all_horizontal(pl.col("converted_at", "disqualified_at", "account_id").is_null())
+    fate = pl.when(untouched).then(pl.Series(rng.integers(0, 10, leads.height)))
+    leads = leads.with_columns(
+        pl.coalesce("converted_at", pl.when(fate == 0).then(later(leads.height))),
+        pl.coalesce("account_id", pl.when(fate == 0).then(new_id)),
+        pl.coalesce("disqualified_at", pl.when(fate == 1).then(later(leads.height))),
+    )
     leads.write_csv(acme.drops / "leads.csv")
     never = pl.lit(None, pl.String)
     extend(

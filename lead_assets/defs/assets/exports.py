@@ -6,6 +6,9 @@ import dagster as dg
 import polars as pl
 
 from lead_assets.advice.account_status import ACCOUNT_STATUSES, account_statuses
+from lead_assets.advice.channels import ChannelRanks, best_for_accounts
+from lead_assets.advice.experiments import Experiments, withhold
+from lead_assets.advice.tiers import Tiers
 from lead_assets.crm.tables import DropSummary
 from lead_assets.defs import metadata
 from lead_assets.defs.org_month_asset import org_month_asset
@@ -32,10 +35,15 @@ def ranked_leads(
     account_groups: pl.DataFrame,
     account_status: pl.DataFrame,
     lead_scores: pl.DataFrame,
+    lead_tiers: Tiers,
+    channel_ranks: ChannelRanks,
+    experiments: Experiments,
     drop_summary: DropSummary,
 ) -> dg.Output:
     """Every lead record, best first, with its score and advice."""
-    ranked = rank_leads(people, account_groups, account_status, [lead_scores], drop_summary.as_of)
+    findings = [lead_scores, lead_tiers.subjects, channel_ranks.best]
+    ranked = rank_leads(people, account_groups, account_status, findings, drop_summary.as_of)
+    ranked = withhold(ranked, experiments.arms, "lead")
     return dg.Output(ranked, metadata={"statuses": metadata.counts(ranked["status"])})
 
 
@@ -46,17 +54,22 @@ def ranked_accounts(
     firmographics: Firmographics,
     account_status: pl.DataFrame,
     account_scores: pl.DataFrame,
+    account_tiers: Tiers,
+    channel_ranks: ChannelRanks,
+    experiments: Experiments,
     drop_summary: DropSummary,
 ) -> dg.Output:
     """Every account, best first, with its score and advice."""
+    best_channels = best_for_accounts(channel_ranks, people, account_groups)
     ranked = rank_accounts(
         people,
         account_groups,
         firmographics.accounts,
         account_status,
-        [account_scores],
+        [account_scores, account_tiers.subjects, best_channels],
         drop_summary.as_of,
     )
+    ranked = withhold(ranked, experiments.arms, "account")
     return dg.Output(ranked, metadata={"statuses": metadata.counts(ranked["status"])})
 
 
