@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 
 import polars as pl
 
-from lead_assets.features.names import key_of, words_of
+from lead_assets.crm.headers import header_key
+from lead_assets.features.names import words_of
 from lead_assets.schema import NUMBER, TEXT
 from lead_assets.settings.features import Category
 
@@ -54,8 +55,8 @@ def default_category(activity_type: str) -> Category:
 
 def classify(types: Iterable[str], overrides: Mapping[str, Category]) -> pl.DataFrame:
     """Each type's category and points."""
-    chosen = {key_of(name): category for name, category in overrides.items()}
-    categories = {name: chosen.get(key_of(name)) or default_category(name) for name in types}
+    chosen = {header_key(name): category for name, category in overrides.items()}
+    categories = {name: chosen.get(header_key(name)) or default_category(name) for name in types}
     rows = [(name, category, _points(name, category)) for name, category in categories.items()]
     return pl.DataFrame(rows, {"type": TEXT, "category": TEXT, "points": NUMBER}, orient="row")
 

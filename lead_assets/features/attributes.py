@@ -6,12 +6,22 @@ from lead_assets.features.names import words_of
 from lead_assets.features.plan import Attribute
 from lead_assets.schema import NUMBER, TEXT, TIME
 
+# Cleaned columns, and the column of the drop that each restates.
+DERIVED_FROM = {
+    "seniority": "title",
+    "segment": "industry",
+    "region": "country",
+    "sub_region": "country",
+    "free_mail": "email",
+}
+
 
 def label_of(column: str) -> str:
     """
     >>> label_of("Product_Interest__c"), label_of("Budget (EUR)"), label_of("%")
     ('Product interest', 'Budget (EUR)', '%')
     """
+    column = column.rstrip("_") or column
     if " " in column:
         return column[0].upper() + column[1:]
     return words_of(column.removesuffix("__c").removeprefix("property_")).capitalize() or column

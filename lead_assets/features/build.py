@@ -3,12 +3,12 @@
 import numpy as np
 import polars as pl
 
+from lead_assets.crm.headers import header_key
 from lead_assets.errors import did_you_mean
 from lead_assets.features.families import activity, colleagues, profile, rules, sequence
 from lead_assets.features.horizon import Horizon
 from lead_assets.features.labels import accounts_mirror_leads
 from lead_assets.features.leaks.guard import NEAR_UNIQUE, Verdicts, columns_called, guard_columns
-from lead_assets.features.names import key_of
 from lead_assets.features.plan import Feature, FeaturePlan, Grain
 from lead_assets.features.snapshots import SUBJECT_COLUMN, Snapshots
 from lead_assets.features.timelines import Timelines
@@ -43,7 +43,7 @@ def build_training_set(
 ) -> TrainingSet:
     verdicts = guard_columns(timelines, settings)
     is_funnel = timelines.kind == "funnel"
-    vocabulary = activity_vocabulary(timelines, []).model_copy(
+    vocabulary = activity_vocabulary(timelines, verdicts.ignored_types).model_copy(
         update={
             "attributes": verdicts.attributes,
             "dated": is_funnel,
@@ -63,7 +63,10 @@ def build_training_set(
     return TrainingSet(
         rows=labels.hstack(columns),
         plan=FeaturePlan(
-            grain=grain, features=features, dropped_columns=verdicts.dropped, vocabulary=vocabulary
+            grain=grain,
+            features=features,
+            dropped_columns={name.removesuffix("_"): why for name, why in verdicts.dropped.items()},
+            vocabulary=vocabulary,
         ),
         kind=timelines.kind,
         horizon_days=horizon.days,
@@ -121,7 +124,7 @@ def _usable_rules(
     for rule in given:
         if rule.column is None:
             usable.append(rule)
-            if key_of(typed := rule.activity or "") not in map(key_of, types):
+            if header_key(typed := rule.activity or "") not in map(header_key, types):
                 hint = did_you_mean(typed, types)
                 verdicts.notes.append(f"A `points` rule names {typed!r}, which nobody did.{hint}")
         elif not (columns := columns_called(rule.column, timelines)):

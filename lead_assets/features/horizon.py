@@ -57,7 +57,7 @@ def conversion_curve(timelines: Timelines) -> pl.DataFrame:
     until = timelines.outcomes_until
     converts = (pl.col("converted_at") < until).fill_null(False)
     lives = (
-        timelines.people.filter(
+        timelines.leads.filter(
             pl.col("created_at") < until,
             pl.col("converted_at").is_not_null() | ~pl.col("converted").fill_null(False),
         )

@@ -26,6 +26,7 @@ MAX_FLAT_ROWS_OF_EACH_OUTCOME = 50_000
 # What is learned follows the number of converters, so a small org needs fewer rows still.
 POSITIVES_PER_CONVERTER = 8
 NEGATIVES_PER_CONVERTER = 40
+MIN_POSITIVES = 1_000
 MIN_NEGATIVES = 5_000
 
 # With fewer shared accounts than this share, the account grain would repeat the lead grain.
@@ -42,7 +43,7 @@ def build_labels(
         return LABELS.conform(_flat_labels(subjects, timelines.as_of))
     rows = _funnel_labels(subjects, horizon.days, timelines)
     if grain == "account":
-        rows = rows.filter(_has_open_member(timelines.people, rows))
+        rows = rows.filter(_has_open_member(timelines.leads, rows))
     return LABELS.conform(rows)
 
 
@@ -55,7 +56,7 @@ def accounts_mirror_leads(timelines: Timelines) -> bool:
 def _subjects(timelines: Timelines, grain: Grain) -> pl.DataFrame:
     """Each subject's life. An account converts with its first member, and ends with its last."""
     converted, dated = pl.col("converted"), pl.col("converted_at").is_not_null()
-    return timelines.people.group_by(subject_id=SUBJECT_COLUMN[grain], maintain_order=True).agg(
+    return timelines.leads.group_by(subject_id=SUBJECT_COLUMN[grain], maintain_order=True).agg(
         pl.col("converted_at").min(),
         pl.col("crm_score").max(),
         group_id=pl.col("history_key").first(),
@@ -98,7 +99,7 @@ def _funnel_labels(subjects: pl.DataFrame, horizon_days: int, timelines: Timelin
     turn = np.clip(moments_up_to("converted_at", horizon_days), first, end)
     converters = int((end > turn).sum())
     negatives = min(max(NEGATIVES_PER_CONVERTER * converters, MIN_NEGATIVES), MAX_NEGATIVES)
-    positives = min(POSITIVES_PER_CONVERTER * converters, MAX_POSITIVES)
+    positives = min(max(POSITIVES_PER_CONVERTER * converters, MIN_POSITIVES), MAX_POSITIVES)
 
     parts = []
     for label, starts, stops, limit in (

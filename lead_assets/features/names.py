@@ -1,4 +1,4 @@
-"""Comparing the names of columns and activity types, however they were typed."""
+"""The words in the name of a column or an activity type, however it was typed."""
 
 import re
 
@@ -10,8 +10,3 @@ def words_of(name: str) -> str:
     """
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
-
-
-def key_of(name: str) -> str:
-    """Equal for names that differ only in letter case and punctuation."""
-    return words_of(name).replace(" ", "") or name

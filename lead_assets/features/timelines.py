@@ -22,6 +22,7 @@ STRAY_SHARE = 0.005
 
 ACCOUNT_PREFIX = "account: "
 
+_AS_TYPED = ("source", "title", "industry", "city", "email", "company")
 _FROM_PEOPLE = (
     *("person_id", "status", "created_at", "converted_at", "converted", "disqualified_at"),
     *("account_from_conversion", "email_opt_out", "sms_opt_out", "do_not_call", "crm_score"),
@@ -68,10 +69,19 @@ class Timelines(Record):
     withheld_columns: dict[str, str]
 
     @property
+    def is_lead(self) -> pl.Series:
+        """Who teaches. A contact who never was a lead is a colleague, but could not convert."""
+        return self.people["status"] != "already_contact"
+
+    @property
+    def leads(self) -> pl.DataFrame:
+        return self.people.filter(self.is_lead)
+
+    @property
     def starts_at(self) -> datetime:
         """When the history begins. A stray date, such as 1900-01-01, does not stretch it."""
         for times in (
-            self.people["created_at"],
+            self.leads["created_at"],
             self.events["occurred_at"],
             self.people["converted_at"],
         ):
@@ -158,13 +168,9 @@ def _attributes(
         profiles, on="person_id", how="left", maintain_order="left"
     )
     cleaned = cleaned.drop("person_id").with_columns(pl.col("country").fill_null(people["country"]))
-    columns = {name: people[name] for name in ("source", "title", "industry", "city")}
-    columns |= {name: people[name] for name in ("email", "company")} | cleaned.to_dict()
-    for name in PEOPLE.extras(people):
-        # The user's own `region` keeps its name, which is the one that their settings use.
-        if name in columns:
-            columns[f"standard {name}"] = columns[name]
-        columns[name] = people[name]
+    # The user's own `region` is told from ours by a trailing `_`, which their settings can omit.
+    columns = {name + "_" * (name in cleaned): people[name] for name in PEOPLE.extras(people)}
+    columns |= {name: people[name] for name in _AS_TYPED} | cleaned.to_dict()
 
     link = people.select(
         pl.when(pl.col("account_from_conversion").not_().fill_null(True)).then("account_id")

@@ -69,9 +69,12 @@ def grain_features(
     """What was known about each {grain} at each labelled snapshot, and nothing later."""
     training = build_training_set(timelines, grain, grain_labels, forecast_horizon, settings)
     dropped = [f"{name}: {why}" for name, why in training.plan.dropped_columns.items()]
+    families = [feature.family for feature in training.plan.features]
     said: metadata.Entries = {
         "features": len(training.plan.features),
+        "families": metadata.counts(pl.Series("family", families, pl.String)),
         "left out": metadata.lines("column", dropped),
+        "notes": metadata.lines("note", training.notes),
     }
     return dg.Output(training, metadata=said)
 

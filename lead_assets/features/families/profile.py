@@ -2,25 +2,16 @@
 
 import polars as pl
 
-from lead_assets.features.attributes import label_of
+from lead_assets.features.attributes import DERIVED_FROM, label_of
 from lead_assets.features.plan import describe
 from lead_assets.features.snapshots import Columns, Snapshots
 from lead_assets.features.windows import DAY
-
-# Columns that are cleaned forms of one another state one fact.
-_SAME_FACT = {
-    "seniority": "title",
-    "segment": "industry",
-    "region": "country",
-    "sub_region": "country",
-    "city": "country",
-}
 
 
 def attribute_features(snapshots: Snapshots) -> Columns:
     for attribute in snapshots.vocabulary.attributes:
         name, values = attribute.column, snapshots.attribute(attribute)
-        topic, label = f"column:{_SAME_FACT.get(name, name)}", label_of(name)
+        topic, label = f"column:{DERIVED_FROM.get(name, name)}", label_of(name)
         if attribute.kind == "date":
             days = (snapshots.moments - values).dt.total_seconds() / DAY
             feature = describe(

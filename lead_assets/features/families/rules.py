@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
+from lead_assets.crm.headers import header_key
 from lead_assets.features.attributes import label_of, read_attribute
-from lead_assets.features.names import key_of
 from lead_assets.features.plan import Attribute, describe
 from lead_assets.features.snapshots import Columns, Snapshots
 from lead_assets.settings.features import PointsRule
@@ -44,7 +44,9 @@ def _column_holds(snapshots: Snapshots, rule: PointsRule, column: str) -> np.nda
 
 def _activity_holds(snapshots: Snapshots, rule: PointsRule, activity: str) -> np.ndarray:
     events = snapshots.events
-    types = [name for name in events.rows["type"].unique() if key_of(name) == key_of(activity)]
+    types = [
+        name for name in events.rows["type"].unique() if header_key(name) == header_key(activity)
+    ]
     count = events.count(
         pl.col("type").is_in(types) & _text_matches(pl.col("asset"), rule), rule.within_days
     )

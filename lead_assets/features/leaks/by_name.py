@@ -1,8 +1,9 @@
-"""Columns that are known by their names to carry the outcome, or to be no business of a score."""
+"""Columns that are known by their names to carry the outcome."""
 
 import re
 
-from lead_assets.features.names import key_of, words_of
+from lead_assets.crm.headers import header_key
+from lead_assets.features.names import words_of
 from lead_assets.features.timelines import ACCOUNT_PREFIX
 
 # What CRMs and their connectors put around a field's own name.
@@ -13,19 +14,16 @@ _WRAPPING = re.compile(
 
 _OUTCOME = "Sales changes it as a lead moves on, so it gives the outcome away"
 _SCORE = "A score, which already reflects what happened"
-_OVERWRITTEN = "Overwritten as things happen, so its earlier values are lost"
-_PERSONAL = "Personal data, which is not a feature by default"
-_TOTAL = "A running total, which includes what happened after each past snapshot"
+OVERWRITTEN = "Overwritten as things happen, so its earlier values are lost"
+RUNNING_TOTAL = "A running total, which includes what happened after each past snapshot"
 
 # Matched against the whole name, so `marital_status` and `credit_rating` are left to the data.
 _WHOLE_NAMES = {
     r"(status|stage|rating|disposition|outcome|lifecycle|pipeline)( ?(name|id|reason|detail|code))?"
     r"|(is ?)?(won|lost|closed|qualified|customer|deleted|unread by owner)|quality": _OUTCOME,
     r"(ai |predictive |behaviou?r |demographic |relative |fit |engagement |conversion )?"
-    r"(score|grade|probability|tier|priority|urgency)|reason ?\d|next action|best channel"
+    r"(score|grade|probability|tier|priority|urgency)"
     r"|score (reasons?|status|model)|as of|key": _SCORE,
-    r"(first|last|middle|full|given|family|sur|nick|user)? ?name|salutation|street|address( \d)?"
-    r"|sex|race|ssn|dob": _PERSONAL,
 }
 # Matched against any run of whole words.
 _PARTS = {
@@ -34,11 +32,9 @@ _PARTS = {
     r"|converted|opportunit(y|ies)|deals?|closed? ?(date|won|lost)|(lost|loss|won|win) reason"
     r"|(dis|un)qualif\w+|days to close|became an? \w+|(entered|exited|time in) \w+ ?\w*"
     r"|assigned( to)?|total revenue|[ms]ql": _OUTCOME,
-    r"lead assets|lead ?score|hubspot ?score"
+    r"lead ?score|hubspot ?score"
     r"|predictive ?(contact ?)?scor\w+|likelihood to close": _SCORE,
-    r"(last ?)?modified\w*|updated|modstamp|fivetran|airbyte": _OVERWRITTEN,
-    r"gender|birth ?(date|day)?|password|(first|last) ?name|ethnicity|religion"
-    r"|(mobile ?)?phone( number)?$|mobile$|fax|ip address|(mailing|billing) street": _PERSONAL,
+    r"(last ?)?modified\w*|updated|modstamp": OVERWRITTEN,
 }
 _ACTIVITY = (
     r"visits|(page ?)?views|clicks|clicked|opens|opened|sessions|submissions|downloads|touches"
@@ -48,9 +44,9 @@ _ACTIVITY = (
 _FUNNEL_PARTS = {
     rf"{_ACTIVITY}|(visit|view|click|open|session|activity|call|email|touch|login) count"
     r"|time (spent|on site)|num \w* ?conversion events"
-    r"|email (open|click|delivered|bounce)$": _TOTAL,
+    r"|email (open|click|delivered|bounce)$": RUNNING_TOTAL,
     r"(last|latest|recent|next) (activity|contact|touch|engagement|visit|seen|login|email|call"
-    r"|conversion|source|url|referrer|meeting|step)\w*|days since": _OVERWRITTEN,
+    r"|conversion|source|url|referrer|meeting|step)\w*|days since": OVERWRITTEN,
 }
 
 
@@ -61,7 +57,7 @@ def reason_in_name(column: str, in_funnel: bool) -> str | None:
     >>> reason_in_name("visits", in_funnel=False)
     """
     words = words_of(column)
-    if key_of(column) in (key_of(ACCOUNT_PREFIX + "type"), "accountaccounttype"):
+    if header_key(column) in (header_key(ACCOUNT_PREFIX + "type"), "accountaccounttype"):
         return _OUTCOME  # "Prospect" becomes "Customer"
     bare = _WRAPPING.sub("", words)
     for pattern, reason in _WHOLE_NAMES.items():
