@@ -167,6 +167,6 @@ def test_thousands_of_types_and_assets_keep_the_matrix_narrow():
     many = pl.concat([activities] * 6).with_columns(
         type=names, asset=(pl.int_range(pl.len()) % 20).cast(str)
     )
-    plan = training_set_of(org_of(leads, many, deals)).plan
+    plan = training_set_of(org_of(leads.drop("company"), many, deals)).plan
     assert len(plan.vocabulary.types) == MAX_TYPES
     assert len(plan.vocabulary.assets) == MAX_ASSETS
