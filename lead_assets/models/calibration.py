@@ -1,21 +1,27 @@
 """From a model's raw output to a probability, and to a score from 0 to 100."""
 
-from typing import Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
+from lead_assets.models.outcomes import Outcomes
 from lead_assets.records import Record
 
 # The slope never reaches zero, so that probabilities keep the order of the outputs.
 MIN_SLOPE = 0.01
-# A ridge that pulls the slope toward its expected value, as a normal prior of deviation 0.3 does.
-SLOPE_PRIOR_PRECISION = 1 / 0.3**2
+# The slope is held to 1 as by a normal prior of this deviation.
+SLOPE_DEVIATION = 0.4
 # Log-odds beyond this would round to a certainty.
 MAX_LOG_ODDS = 30.0
+_NEVER_SURE = 1e-3
 
 
 def _sigmoid(log_odds: np.ndarray) -> np.ndarray:
     return 1 / (1 + np.exp(-np.clip(log_odds, -MAX_LOG_ODDS, MAX_LOG_ODDS)))
+
+
+def _logit(chance: Any) -> Any:
+    return np.log(chance / (1 - chance))
 
 
 class Calibration(Record):
@@ -23,48 +29,53 @@ class Calibration(Record):
 
     slope: float = 1.0
     intercept: float = 0.0
-    compress: bool = False
-    """Sums of points have long tails, so they are put on a logarithmic scale first."""
+    output_scale: Literal["linear", "long_tailed", "probability"] = "linear"
+    output_unit: float = 1.0
+    """Together, these bring an output to something like log-odds."""
 
     def probability(self, output: np.ndarray) -> np.ndarray:
         return _sigmoid(self.slope * self._scaled(output) + self.intercept)
 
-    def log_loss(self, output: np.ndarray, label: np.ndarray, weight: np.ndarray) -> float:
-        chance = self.probability(output)
-        return float(np.average(-np.log(np.where(label, chance, 1 - chance)), weights=weight))
-
-    def levelled(self, output: np.ndarray, label: np.ndarray, weight: np.ndarray) -> Self:
+    def levelled(self, output: np.ndarray, outcomes: Outcomes) -> Self:
         """With the intercept at which these rows' mean probability is their conversion rate."""
         from scipy.optimize import brentq
 
+        if not outcomes.evidence:
+            return self
+        share = outcomes.true_weight / outcomes.true_weight.sum()
+        rate = share[outcomes.label].sum()
         log_odds = self.slope * self._scaled(output)
-        # Half a conversion either way keeps the rate off 0 and 1.
-        rate = (weight[label].sum() + 0.5) / (weight.sum() + 1)
-        reach = MAX_LOG_ODDS + np.abs(log_odds).max()
         intercept = brentq(
-            lambda shift: np.average(_sigmoid(log_odds + shift), weights=weight) - rate,
-            -reach,
-            reach,
-            xtol=1e-6,
+            lambda shift: _sigmoid(log_odds + shift) @ share - rate,
+            _logit(rate) - log_odds.max() - 1,
+            _logit(rate) - log_odds.min() + 1,
+            xtol=1e-4,
         )
         return self.model_copy(update={"intercept": float(intercept)})
 
-    def sloped(self, output: np.ndarray, label: np.ndarray, weight: np.ndarray) -> "Calibration":
+    def sloped(self, output: np.ndarray, outcomes: Outcomes) -> "Calibration":
         """Fitted to held-out rows, which show how far the model overstates its differences."""
-        from scipy.optimize import minimize_scalar
+        from scipy.optimize import minimize
 
-        def at(slope: float) -> Calibration:
-            return self.model_copy(update={"slope": float(slope)}).levelled(output, label, weight)
+        if not outcomes.evidence:
+            return self
+        scaled = self._scaled(output)
+        centre = np.average(scaled, weights=outcomes.true_weight)
 
-        def cost(slope: float) -> float:
-            loss = at(slope).log_loss(output, label, weight) * weight.sum()
-            return loss + SLOPE_PRIOR_PRECISION * (slope - 1) ** 2 / 2
+        def cost(line: np.ndarray) -> float:
+            strayed = ((line[0] - 1) / SLOPE_DEVIATION) ** 2 / 2
+            return outcomes.surprise(_sigmoid(line[0] * (scaled - centre) + line[1])) + strayed
 
-        best = minimize_scalar(cost, bounds=(MIN_SLOPE, 5), options={"xatol": 0.01})
-        return at(best.x)
+        start = [1, _logit(np.average(outcomes.label, weights=outcomes.true_weight))]
+        slope, level = minimize(cost, start, bounds=[(MIN_SLOPE, None), (None, None)], tol=1e-6).x
+        line = {"slope": float(slope), "intercept": float(level - slope * centre)}
+        return self.model_copy(update=line)
 
     def _scaled(self, output: np.ndarray) -> np.ndarray:
-        return np.arcsinh(output) if self.compress else output
+        if self.output_scale == "probability":
+            return _logit(_NEVER_SURE + output * (1 - 2 * _NEVER_SURE))
+        units = output / self.output_unit
+        return np.arcsinh(units) if self.output_scale == "long_tailed" else units
 
 
 class ScoreScale(Record):

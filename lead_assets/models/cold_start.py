@@ -2,13 +2,13 @@
 
 from typing import cast
 
-import numpy as np
 import polars as pl
 
 from lead_assets.features.training_set import TrainingSet
 from lead_assets.models.entrants import BLEND, UNTRAINED, model_class
 from lead_assets.models.entrants.points import PointsModel
-from lead_assets.models.model import Lesson, Unfit
+from lead_assets.models.lessons import Lesson
+from lead_assets.models.model import Unfit
 from lead_assets.models.result import LEADERBOARD, Part, Tournament
 
 # Of converters, and of non-converters. With fewer, a learned ranking is mostly noise.
@@ -38,7 +38,7 @@ def cold_start(
     training: TrainingSet, names: list[str], pinned: str | None, lack: str
 ) -> Tournament:
     features = training.plan.features
-    lesson = Lesson(training.rows.clear(), np.empty(0, bool), np.empty(0), features, features)
+    lesson = Lesson(training.rows, features, features)
     reasons = dict.fromkeys([*names, BLEND], lack)
     models = {}
     for name in UNTRAINED:

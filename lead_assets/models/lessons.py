@@ -1,17 +1,56 @@
-"""Turning a split's training rows into a lesson."""
+"""The rows that a model learns from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 import polars as pl
 
-from lead_assets.features.plan import FeaturePlan
-from lead_assets.models.model import Lesson
+from lead_assets.features.plan import Feature
+from lead_assets.features.selection import select_columns
+from lead_assets.models.encoding import numbers
+from lead_assets.models.outcomes import Outcomes
+
+# Enough to tell which features matter.
+SELECTION_ROWS = 12_000
 
 
-def prepare_lesson(rows: pl.DataFrame, plan: FeaturePlan, thorough: bool) -> Lesson:
-    label = rows["label"].to_numpy()
-    weight = rows["weight"].to_numpy().copy()
-    # Sampled negatives keep their relative weights only. Calibration restores the true rate.
-    for side in (label, ~label):
-        weight[side] /= np.mean(weight[side])
-    varied = [f for f in plan.features if rows[f.name].n_unique() > 1]
-    return Lesson(rows, label, weight, plan.features, varied)
+@dataclass(frozen=True)
+class Lesson(Outcomes):
+    features: list[Feature]
+    selected: list[Feature]
+    """The numeric features that passed selection, most important first, then the categorical."""
+
+    @classmethod
+    def prepare(cls, rows: pl.DataFrame, features: list[Feature]) -> Self:
+        sample = cls(rows, features, features).thinned(SELECTION_ROWS)
+        numeric = [f for f in features if not f.categorical]
+        matrix = numbers(sample.rows, [f.name for f in numeric])
+        kept = [numeric[column] for column in select_columns(matrix, sample.label, sample.weight)]
+        varied = [f for f in features if f.categorical and rows[f.name].n_unique() > 1]
+        return cls(rows, features, kept + varied)
+
+    @cached_property
+    def weight(self) -> np.ndarray:
+        """Averages 1 for each outcome, as suits the libraries. Calibration restores the rate."""
+        weight = pl.col("weight")
+        return self.rows.select(weight / weight.mean().over("label")).to_series().to_numpy()
+
+    def thinned(self, most: int) -> Self:
+        return replace(self, rows=thin(self.rows, most))
+
+
+def thin(rows: pl.DataFrame, most: int, seed: int = 0) -> pl.DataFrame:
+    """A weighted sample of about this many rows, which spares the rarer outcome."""
+    if rows.height <= most:
+        return rows
+    label, weight = rows["label"].to_numpy(), rows["weight"].to_numpy()
+    rare = label if label.mean() < 0.5 else ~label
+    rare_rows = min(rare.sum(), most // 2)
+    chance = np.ones(rows.height)
+    for side, wanted in ((rare, rare_rows), (~rare, most - rare_rows)):
+        if side.sum() > wanted:
+            chance[side] = np.minimum(1, wanted * weight[side] / weight[side].sum())
+    kept = np.random.default_rng(seed).random(rows.height) < chance
+    return rows.with_columns(weight=weight / chance).filter(kept)

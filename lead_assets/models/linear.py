@@ -6,11 +6,13 @@ import numpy as np
 import polars as pl
 
 from lead_assets.models.encoding import Encoding
-from lead_assets.models.model import Lesson
+from lead_assets.models.lessons import Lesson
 from lead_assets.records import Record
 
 # Outliers are capped at this share from either end, and no row is dropped.
 CAPPED_SHARE = 0.001
+# The caps then move out by this much of their range, so that a drifting value still counts.
+REACH = 1.0
 # A column more skewed than this (counts, amounts, days) is put on a logarithmic scale.
 MAX_SKEW = 1.0
 # Enough rows to find caps, means and spreads.
@@ -32,6 +34,8 @@ class Scaling(Record):
         if not len(known):
             return cls()
         low, high = np.quantile(known, [CAPPED_SHARE, 1 - CAPPED_SHARE])
+        if low == high:  # All that varies is rare, so none of it is an outlier.
+            low, high = known.min(), known.max()
         if low == high:
             return cls(low=low, high=high, mean=low)
         known = known.clip(low, high)
@@ -45,9 +49,10 @@ class Scaling(Record):
         return cls(low=low, high=high, log_unit=unit, mean=known.mean(), spread=spread)
 
     def apply(self, values: np.ndarray) -> np.ndarray:
-        values = values.astype(float).clip(self.low, self.high)
+        reach = REACH * (self.high - self.low)
+        values = values.astype(float).clip(self.low - reach, self.high + reach)
         if self.log_unit:
-            values = np.log1p((values - self.low) / self.log_unit)
+            values = np.log1p((values - self.low).clip(0) / self.log_unit)
         return np.where(np.isnan(values), 0, (values - self.mean) / self.spread)
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 
+from lead_assets.models.outcomes import Outcomes
 from lead_assets.models.result import CALIBRATION_CURVE, CUTOFFS
 
 RESAMPLES = 200
@@ -44,9 +44,8 @@ class Gains:
 class Judge:
     """Held-out rows. Every ranking meets the same resamples, so differences are paired."""
 
-    def __init__(self, rows: pl.DataFrame) -> None:
-        self.label = rows["label"].to_numpy()
-        self.weight = rows["weight"].to_numpy()
+    def __init__(self, outcomes: Outcomes) -> None:
+        rows, self.label, self.weight = outcomes.rows, outcomes.label, outcomes.true_weight
         accounts = rows["group_id"].fill_null(rows["subject_id"]).rank("dense").to_numpy()
         self._block = accounts % MAX_BLOCKS
         # The Bayesian bootstrap: no resample loses all of a few converters.
@@ -91,6 +90,8 @@ class Judge:
 
     def _sums(self, bucket: np.ndarray, values: np.ndarray) -> np.ndarray:
         """The weighted sum of the values in each bucket, in each resample."""
+        from scipy import sparse
+
         shape = (bucket.max() + 1, MAX_BLOCKS)
         return sparse.csr_array((values * self.weight, (bucket, self._block)), shape) @ self._draws
 

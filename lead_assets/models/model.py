@@ -2,13 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import polars as pl
 
 from lead_assets.features.plan import Feature
+from lead_assets.models.calibration import Calibration
+from lead_assets.models.encoding import Encoding
+from lead_assets.models.lessons import Lesson
 from lead_assets.records import Record
 
 Params = dict[str, Any]
@@ -18,16 +20,11 @@ class Unfit(Exception):
     """The entrant lacks the data it needs. The message says which."""
 
 
-@dataclass(frozen=True)
-class Lesson:
-    """The rows that a model learns from."""
-
-    rows: pl.DataFrame
-    label: np.ndarray
-    weight: np.ndarray
-    features: list[Feature]
-    selected: list[Feature]
-    """The features that passed selection."""
+def encode(lesson: Lesson, features: list[Feature]) -> Encoding:
+    encoding = Encoding.learn(lesson.rows, features)
+    if not encoding.sources:
+        raise Unfit("None of the features that it uses tells one record from another.")
+    return encoding
 
 
 class Terms(NamedTuple):
@@ -48,8 +45,8 @@ class Model(Record):
     """Parameters to try, the default first."""
     wider_grid: ClassVar[list[Params]] = []
     """More to try under `effort: thorough`."""
-    sums_points: ClassVar[bool] = False
-    """Its output is a sum of hand-set points, and not on a scale like log-odds."""
+    uncalibrated: ClassVar[Calibration] = Calibration()
+    """Says what scale its output is on, if not log-odds."""
 
     @classmethod
     @abstractmethod
@@ -58,7 +55,7 @@ class Model(Record):
 
     @classmethod
     def candidates(cls, lesson: Lesson, grid: list[Params]) -> Iterator[tuple[Params, Self]]:
-        """A fitted model for each point of the grid."""
+        """A fitted model for each point of the grid, in order."""
         for params in grid:
             yield params, cls.fit(lesson, params)
 
@@ -68,3 +65,7 @@ class Model(Record):
 
     @abstractmethod
     def terms(self, rows: pl.DataFrame) -> Terms: ...
+
+    def extrapolates(self, rows: pl.DataFrame) -> np.ndarray:
+        """The rows for which it follows a trend past the values it was taught on."""
+        return np.zeros(rows.height, bool)

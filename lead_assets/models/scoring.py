@@ -1,14 +1,12 @@
 """Using a champion: scores, raw outputs and explanations."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from lead_assets.models.entrants import model_class
-from lead_assets.models.folds import folds_of
-from lead_assets.models.model import Model
+from lead_assets.models.ensemble import Ensemble, Member
+from lead_assets.models.entrants import load_part
 from lead_assets.models.parallel import side_by_side
 from lead_assets.models.result import Tournament
 from lead_assets.schema import NUMBER, TEXT, Schema
@@ -24,7 +22,7 @@ SCORES = Schema(
 )
 
 # Rows are handled this many at a time, which bounds the memory.
-BATCH_ROWS = 10_000
+BATCH_ROWS = 25_000
 # The libraries add up in single precision.
 ADDITIVITY_TOLERANCE = 1e-3
 
@@ -51,9 +49,9 @@ class Champion:
 
     def __init__(self, tournament: Tournament) -> None:
         self.tournament = tournament
-        self._models = [
-            model_class(part.entrant).model_validate_json(part.state) for part in tournament.parts
-        ]
+        self._ensemble = Ensemble(
+            [Member(p.entrant, load_part(p), p.weight, p.fold) for p in tournament.parts]
+        )
 
     def score(self, present: pl.DataFrame) -> pl.DataFrame:
         output = self.predict(present)
@@ -69,59 +67,36 @@ class Champion:
 
     def predict(self, rows: pl.DataFrame) -> np.ndarray:
         """The raw output, which rises with the probability."""
-        return np.concatenate([[], *side_by_side(self._predict, rows.iter_slices(BATCH_ROWS))])
+        return np.concatenate(side_by_side(self._ensemble.predict, _batches(rows)))
 
     def explain(self, rows: pl.DataFrame) -> Explanation:
         names = [feature.name for feature in self.tournament.plan.features]
-        base = np.zeros(rows.height)
-        values = np.zeros((len(names), rows.height), np.float32)
-        place = {name: index for index, name in enumerate(names)}
 
-        def explain_batch(start: int) -> None:
-            batch = rows.slice(start, BATCH_ROWS)
-            for model, used, share in self._shares(batch):
-                terms = model.terms(batch[used])
-                base[start + used] += share * terms.base
-                for source, column in zip(terms.sources, terms.values.T, strict=True):
-                    values[place[source], start + used] += share * column
+        def explain_batch(batch: pl.DataFrame) -> tuple[np.ndarray, pl.DataFrame, np.ndarray]:
+            base, values = self._ensemble.terms(batch, names)
+            output = self._ensemble.predict(batch)
+            total = base + values.sum(axis=0, dtype=float)
+            if not np.allclose(total, output, ADDITIVITY_TOLERANCE, ADDITIVITY_TOLERANCE):
+                raise ArithmeticError(f"{self.tournament.champion}'s contributions do not add up.")
+            return base, pl.DataFrame(dict(zip(names, values, strict=True))), output
 
-        side_by_side(explain_batch, range(0, rows.height, BATCH_ROWS))
-        output = self.predict(rows)
-        total = base + values.sum(axis=0, dtype=float)
-        if not np.allclose(total, output, rtol=ADDITIVITY_TOLERANCE, atol=ADDITIVITY_TOLERANCE):
-            raise ArithmeticError(f"{self.tournament.champion}'s contributions do not add up.")
-        contributions = pl.DataFrame(dict(zip(names, values, strict=True)))
-        method = " and ".join(dict.fromkeys(model.explained_by for model in self._models))
-        ranked = self.tournament.champion == "decayed_score"
-        percentiles = (pl.all().rank("min") - 1) * 100 / pl.len()
+        bases, frames, outputs = zip(*side_by_side(explain_batch, _batches(rows)), strict=True)
+        contributions = pl.concat(frames)
+        percentiles = None
+        if self.tournament.champion == "decayed_score":
+            percentiles = contributions.select((pl.all().rank("min") - 1) * 100 / pl.len())
+        methods = dict.fromkeys(member.model.explained_by for member in self._ensemble.members)
         return Explanation(
-            base,
-            contributions,
-            output,
-            method,
-            contributions.select(percentiles) if ranked else None,
+            base=np.concatenate(bases),
+            contributions=contributions,
+            output=np.concatenate(outputs),
+            method=" and ".join(methods),
+            percentiles=percentiles,
         )
 
-    def _predict(self, rows: pl.DataFrame) -> np.ndarray:
-        output = np.zeros(rows.height)
-        for model, used, share in self._shares(rows):
-            output[used] += share * model.predict(rows[used])
-        return output
 
-    def _shares(self, rows: pl.DataFrame) -> Iterator[tuple[Model, np.ndarray, np.ndarray]]:
-        """Each model, the rows it may judge (none that taught it), and its share in them."""
-        fold = np.full(rows.height, -1)
-        if "taught" in rows.columns and rows["taught"].any():
-            fold = np.where(rows["taught"].fill_null(False).to_numpy(), folds_of(rows), -1)
-        weights = np.array(
-            [
-                part.weight * ((part.fold is None) | (fold == -1) | (fold == part.fold))
-                for part in self.tournament.parts
-            ]
-        )
-        for model, share in zip(self._models, weights / weights.sum(axis=0), strict=True):
-            if len(used := np.flatnonzero(share)):
-                yield model, used, share[used]
+def _batches(rows: pl.DataFrame) -> list[pl.DataFrame]:
+    return list(rows.iter_slices(BATCH_ROWS)) or [rows]
 
 
 def score(tournament: Tournament, present: pl.DataFrame) -> pl.DataFrame:

@@ -15,12 +15,18 @@ MIN_TO_TEACH = 15
 MIN_TO_JUDGE = 8
 # A model taught on less of the history than this says little about the final one.
 MIN_TAUGHT_SHARE = 0.15
+# The recent rate is that of the last snapshots: at least this many days of them, to even out a
+# month's rhythm, and this many of each outcome, to know the rate within about a tenth.
+RECENT_DAYS = 30
+RECENT_OUTCOMES = 100
 
 
 @dataclass(frozen=True, eq=False)
 class Split:
     """Masks over the training rows."""
 
+    lesson: str
+    """Splits with the same training rows have the same name here, and share their models."""
     train: np.ndarray
     test: np.ndarray
     fold: int | None = None
@@ -32,49 +38,64 @@ class Design:
     """Picks the parameters and the champion."""
     reporting: list[Split]
     """Measure the entrants, on rows that chose nothing."""
-    final: list[Split]
-    """The fits that score."""
+    whole: Split
+    """The final fit."""
     description: str
-    warning: str | None = None
+    warnings: tuple[str, ...] = ()
+    folds: tuple[Split, ...] = ()
+    """A flat table's final fits, since its rows are scored too."""
 
 
 def design_splits(training: TrainingSet) -> Design | None:
     """The strictest design that the history allows; None if its outcomes allow none."""
     rows = _Rows(training.rows)
-    everything = [Split(rows.all, ~rows.all)]
-    if training.horizon_days is None:
-        folds = rows.folds()
-        text = f"{FOLDS} folds grouped by account, as a flat table has no dates. {_FOLD_ROLES}"
-        return Design(folds[0], folds[1:], folds, text) if folds else None
+    whole = Split("whole", rows.all, ~rows.all)
+    if training.horizon_days and (design := _in_time(rows, whole, training.horizon_days)):
+        return design
+    if not (folds := rows.folds()):
+        return None
+    text = f"{FOLDS} folds grouped by account: one chose, and the others gave the reported figures."
+    if training.kind == "flat":
+        return Design(folds[0], folds[1:], whole, text, folds=tuple(folds))
+    warning = (
+        "The history is too short to validate forward in time. The figures come from folds"
+        " grouped by account, and may flatter the models."
+    )
+    return Design(folds[0], folds[1:], whole, text, (warning,))
 
-    gap = f"a gap of {training.horizon_days} days"
-    later = rows.forward(rows.all, training.horizon_days)
-    earlier = later and rows.forward(later.train, training.horizon_days)
-    if later and earlier:
+
+def recent_rows(training: TrainingSet) -> pl.DataFrame:
+    """The rows whose conversion rate the probabilities must match. All of a flat table's."""
+    rows = training.rows
+    if training.kind == "flat":
+        return rows
+    last_seen = rows.group_by("label", "subject_id").agg(pl.col("snapshot_at").max())
+    since = last_seen.group_by("label").agg(pl.col("snapshot_at").top_k(RECENT_OUTCOMES).min())
+    newest = pl.col("snapshot_at").max() - pl.duration(days=RECENT_DAYS)
+    return rows.filter(
+        pl.col("snapshot_at") >= pl.min_horizontal(since["snapshot_at"].min(), newest)
+    )
+
+
+def _in_time(rows: "_Rows", whole: Split, horizon_days: int) -> Design | None:
+    later = rows.forward("later", rows.all, horizon_days)
+    if not later:
+        return None
+    gap = f"a gap of {horizon_days} days"
+    if earlier := rows.forward("earlier", later.train, horizon_days):
         text = (
             f"Three splits in time order, with {gap}: snapshots {rows.span(earlier)} chose, those"
             f" {rows.span(later)} gave the reported figures, and the final fit used all."
         )
-        return Design(earlier, [later], everything, text)
-
-    if later and (halves := rows.halves(later)):
+        return Design(earlier, [later], whole, text)
+    if halves := rows.halves(later):
         text = (
             f"One forward split, with {gap}. Of the accounts in snapshots {rows.span(later)}, half"
             " chose and half gave the reported figures."
         )
         warning = "The history is too short for three splits in time, so one was used."
-        return Design(halves[0], halves[1:], everything, text, warning)
-
-    folds = rows.folds()
-    text = f"{FOLDS} folds grouped by account. {_FOLD_ROLES}"
-    warning = (
-        "The history is too short to validate forward in time. The figures come from folds"
-        " grouped by account, and may flatter the models."
-    )
-    return Design(folds[0], folds[1:], everything, text, warning) if folds else None
-
-
-_FOLD_ROLES = "One chose, and the others gave the reported figures."
+        return Design(halves[0], halves[1:], whole, text, (warning,))
+    return None
 
 
 class _Rows:
@@ -90,7 +111,7 @@ class _Rows:
         sides = (self.subject[mask & self.label], self.subject[mask & ~self.label])
         return all(np.count_nonzero(np.bincount(side)) >= least for side in sides)
 
-    def forward(self, within: np.ndarray, horizon_days: int) -> Split | None:
+    def forward(self, name: str, within: np.ndarray, horizon_days: int) -> Split | None:
         """Holds out the newest snapshots, and teaches on those whose labels ended before them."""
         conversions = np.sort(self.time[within & self.label])
         wanted = conversions[int(len(conversions) * (1 - HELD_OUT_SHARE))]
@@ -103,19 +124,20 @@ class _Rows:
                 and self.enough(train, MIN_TO_TEACH)
                 and self.enough(test, MIN_TO_JUDGE)
             ):
-                return Split(train, test)
+                return Split(name, train, test)
         return None
 
     def halves(self, split: Split) -> list[Split]:
         tests = [split.test & (self.hash % 2 == half) for half in (0, 1)]
         valid = all(self.enough(test, MIN_TO_JUDGE // 2) for test in tests)
-        return [Split(split.train, test) for test in tests] if valid else []
+        return [Split(split.lesson, split.train, test) for test in tests] if valid else []
 
     def folds(self) -> list[Split]:
         """Empty if the outcomes sit in so few accounts that some fold could not be taught."""
         tests = [self.hash % FOLDS == fold for fold in range(FOLDS)]
-        folds = [Split(~test, test, fold) for fold, test in enumerate(tests)]
-        return folds if all(self.enough(fold.train, 2) for fold in folds) else []
+        folds = [Split(f"fold {fold}", ~test, test, fold) for fold, test in enumerate(tests)]
+        teachable = all(self.enough(fold.train, MIN_TO_JUDGE) for fold in folds)
+        return folds if teachable else []
 
     def span(self, split: Split) -> str:
         days = self.time[split.test].astype("datetime64[D]")

@@ -1,18 +1,26 @@
 """The tournament: try every entrant, choose a champion, report on it and fit it for scoring."""
 
-import numpy as np
+from typing import cast
+
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from lead_assets.features.training_set import TrainingSet
-from lead_assets.models.calibration import Calibration, ScoreScale
+from lead_assets.models.calibration import ScoreScale
+from lead_assets.models.choice import blend_weights, choose_champion
 from lead_assets.models.cold_start import cold_start, what_is_lacking
-from lead_assets.models.entrants import BLEND, BLEND_WEIGHTS, entrants, model_class
-from lead_assets.models.parallel import side_by_side
-from lead_assets.models.result import LEADERBOARD, Part, Tournament
-from lead_assets.models.splits import design_splits
-from lead_assets.models.trials import Trial, Trials
+from lead_assets.models.entrants import BLEND, BLEND_WEIGHTS, SCORECARD, entrants
+from lead_assets.models.entrants.scorecard import Scorecard
+from lead_assets.models.leaderboard import measure_standings
+from lead_assets.models.outcomes import Outcomes
+from lead_assets.models.result import POINTS_TABLE, Part, Tournament
+from lead_assets.models.splits import design_splits, recent_rows
+from lead_assets.models.trials import Trials
 from lead_assets.settings.models import ModelSettings
+
+NOT_USEFUL = (
+    "No model is useful: on held-out rows the champion ranks no better than chance would."
+    " Do not act on these scores."
+)
 
 
 def run_tournament(training: TrainingSet, settings: ModelSettings) -> Tournament:
@@ -20,66 +28,79 @@ def run_tournament(training: TrainingSet, settings: ModelSettings) -> Tournament
     names = entrants(thorough, settings.model)
     lack = what_is_lacking(training)
     design = None if lack else design_splits(training)
-    if design is None:
-        lack = lack or "A model needs outcomes from more accounts."
-        return cold_start(training, names, settings.model, lack)
-    from lead_assets.models.metrics import Judge, cutoff_table
-
-    rows = training.rows
-    label, weight = rows["label"].to_numpy(), rows["weight"].to_numpy()
-    kinds = {name: model_class(name) for name in names}
-    with threadpool_limits(1):
+    if design:
         trials = Trials(training, design, thorough)
-        results = dict(zip(names, side_by_side(trials.run, names), strict=True))
-        done = {name: trial for name, trial in results.items() if isinstance(trial, Trial)}
-        blend = {name: share for name, share in BLEND_WEIGHTS.items() if name in done} or {
-            "freshness": 1.0
-        }
-        outputs = {name: trial.output for name, trial in done.items()}
-        outputs[BLEND] = np.average(
-            [outputs[n] for n in blend], axis=0, weights=list(blend.values())
+        trials.run(names)
+        if tournament := _crown(training, trials, settings.model):
+            return tournament
+        lack = "No model could be trained. " + " ".join(
+            dict.fromkeys(trials.withdrawn[name][1] for name in BLEND_WEIGHTS)
         )
-        champion = settings.model if settings.model in outputs else BLEND
-        members = blend if champion == BLEND else {champion: 1.0}
-        jobs = [(name, split) for name in members for split in design.final]
-        models = side_by_side(lambda job: trials.final_model(job[0], done[job[0]], job[1]), jobs)
+    return cold_start(training, names, settings.model, lack or "A model needs more accounts.")
 
-    reported = np.any([split.test for split in design.reporting], axis=0)
-    judge = Judge(rows.filter(reported))
-    gains = {name: judge.gains(output[reported]) for name, output in outputs.items()}
-    entries = [
-        {"entrant": name, "champion": name == champion, "status": "ranked"} | judge.figures(g, None)
-        for name, g in gains.items()
-    ] + [
-        {"entrant": name, "champion": False, "status": r.status, "reason": r.reason}
-        for name, r in results.items()
-        if not isinstance(r, Trial)
-    ]
-    output = np.average(
-        [m.predict(rows) for m in models], axis=0, weights=[members[n] for n, _ in jobs]
-    )
-    calibration = Calibration(compress=champion != BLEND and kinds[champion].sums_points)
-    calibration = calibration.sloped(outputs[champion][reported], judge.label, judge.weight)
+
+def lend_to_accounts(of_leads: Tournament) -> Tournament:
+    """An account of one person has that person's features, so the leads' champion fits it."""
+    note = "Nearly every account is a single lead, so the leads' champion scores the accounts too."
+    plan = of_leads.plan.model_copy(update={"grain": "account"})
+    return of_leads.model_copy(update={"plan": plan, "notes": [note, *of_leads.notes]})
+
+
+def _crown(training: TrainingSet, trials: Trials, pinned: str | None) -> Tournament | None:
+    """None if every member of the blend has withdrawn."""
+    design = trials.design
+    if trials.withdrawn.keys() >= BLEND_WEIGHTS.keys():
+        return None
+    blend = blend_weights({n: h.choosing for n, h in trials.held_out.items()}, trials.choosing)
+    held_out = {BLEND: trials.try_blend(blend)} | trials.held_out
+    if pinned in held_out:
+        champion, why = pinned, "org.yaml pins it."
+    else:
+        champion, why = choose_champion(
+            {n: h.choosing for n, h in held_out.items()}, trials.choosing
+        )
+
+    members = blend if champion == BLEND else {champion: 1.0}
+    splits = [*design.folds] or [design.whole]
+    if champion == SCORECARD and design.folds:  # New rows get the points that are printed.
+        splits = [*splits, design.whole]
+    jobs = {(name, split): None for name in members for split in splits}
+    if SCORECARD in held_out:
+        jobs[SCORECARD, design.whole] = None
+    trials.fit(list(jobs))
+    if trials.withdrawn.keys() & held_out.keys():
+        return _crown(training, trials, pinned)
+
+    ensemble = trials.ensemble(members, splits)
+    recent = Outcomes(recent_rows(training))
+    output = ensemble.predict(recent.rows.with_columns(taught=True))
+    both = Outcomes(pl.concat([trials.reporting.rows]))
+    raw = held_out[champion].calibration
+    calibration = raw.sloped(held_out[champion].reporting, both).levelled(output, recent)
+
+    standings = measure_standings(held_out, trials.withdrawn, trials.reporting, champion, why)
+    notes = [*training.notes, *design.warnings]
+    if pinned in trials.withdrawn:
+        notes.append(f"`model: {pinned}` was not used. {trials.withdrawn[pinned][1]}")
+    if not standings.useful:
+        notes.append(NOT_USEFUL)
+    points_table = POINTS_TABLE.empty()
+    if SCORECARD in held_out:
+        points_table = cast(Scorecard, trials.model(SCORECARD, design.whole)).points_table()
     return Tournament(
         champion=champion,
         cold_start=False,
-        useful=bool(np.quantile(gains[champion].auc(), 0.025) > 0.5),
         plan=training.plan,
         horizon_days=training.horizon_days,
         as_of=training.as_of,
         validation=design.description,
-        notes=[*training.notes, *filter(None, [design.warning])],
+        notes=notes,
         parts=[
-            Part(entrant=name, state=model.model_dump_json(), weight=members[name], fold=split.fold)
-            for (name, split), model in zip(jobs, models, strict=True)
+            Part(entrant=entrant, state=model.model_dump_json(), weight=weight, fold=fold)
+            for entrant, model, weight, fold in ensemble.members
         ],
-        calibration=calibration.levelled(output[reported], label[reported], weight[reported]),
-        scale=ScoreScale.of_percentiles(output[reported], weight[reported]),
-        leaderboard=LEADERBOARD.conform(pl.DataFrame(entries)).sort(
-            "auc", descending=True, nulls_last=True
-        ),
-        cutoffs=pl.concat(cutoff_table(name, g) for name, g in gains.items()),
-        calibration_curve=judge.calibration_curve(
-            calibration.probability(outputs[champion][reported])
-        ),
+        calibration=calibration,
+        scale=ScoreScale.of_percentiles(output, recent.true_weight),
+        points_table=points_table,
+        **vars(standings),
     )

@@ -1,6 +1,8 @@
 """Putting each entrant through the splits."""
 
 import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,77 +10,110 @@ import polars as pl
 
 from lead_assets.features.training_set import TrainingSet
 from lead_assets.models.calibration import Calibration
+from lead_assets.models.choice import best_candidate
+from lead_assets.models.ensemble import Ensemble, Member
 from lead_assets.models.entrants import model_class
-from lead_assets.models.lessons import prepare_lesson
+from lead_assets.models.lessons import Lesson
 from lead_assets.models.model import Model, Params, Unfit
+from lead_assets.models.outcomes import Outcomes
 from lead_assets.models.parallel import side_by_side
 from lead_assets.models.splits import Design, Split
 
 
 @dataclass(frozen=True)
-class Trial:
-    params: Params
-    output: np.ndarray
-    """For each held-out row, from a model that never saw it. NaN for the other rows."""
-    models: dict[int, Model]
-    """By lesson."""
+class HeldOut:
+    """An entrant's outputs for rows that it never saw."""
 
-
-@dataclass(frozen=True)
-class Withdrawal:
-    status: str
-    reason: str
+    choosing: np.ndarray
+    reporting: np.ndarray
+    calibration: Calibration
+    """For the reporting rows, and learned without them."""
 
 
 class Trials:
-    def __init__(self, training: TrainingSet, design: Design, thorough: bool) -> None:
-        self._rows, self._design, self._thorough = training.rows, design, thorough
-        masks = {_key(s): s.train for s in (design.choosing, *design.reporting, *design.final)}
-        lessons = side_by_side(
-            lambda mask: prepare_lesson(self._rows.filter(mask), training.plan, thorough),
-            masks.values(),
-        )
-        self._lessons = dict(zip(masks, lessons, strict=True))
+    """Fits each entrant once for each set of training rows. One that fails is withdrawn."""
 
-    def run(self, entrant: str) -> Trial | Withdrawal:
+    def __init__(self, training: TrainingSet, design: Design, thorough: bool) -> None:
+        self.held_out: dict[str, HeldOut] = {}
+        self.withdrawn: dict[str, tuple[str, str]] = {}
+        """Each one's status and reason."""
+        self.design = design
+        self._training, self._thorough = training, thorough
+        self._tests = [training.rows.filter(s.test) for s in (design.choosing, *design.reporting)]
+        self.choosing = Outcomes(self._tests[0])
+        self.reporting = Outcomes(pl.concat(self._tests[1:]))
+        self._lessons: dict[str, Lesson] = {}
+        self._params: dict[str, Params] = {}
+        self._models: dict[tuple[str, str], Model] = {}
+
+    def run(self, entrants: list[str]) -> None:
+        for entrant in entrants:  # Importing from several threads at once is not safe.
+            with self._withdrawing_on_failure(entrant):
+                model_class(entrant)
+        design, rows, features = self.design, self._training.rows, self._training.plan.features
+        masks = {s.lesson: s.train for s in (design.whole, *design.reporting, design.choosing)}
+        lessons = side_by_side(lambda m: Lesson.prepare(rows.filter(m), features), masks.values())
+        self._lessons = dict(zip(masks, lessons, strict=True))
+        side_by_side(self._try, [name for name in entrants if name not in self.withdrawn])
+        self.held_out = {name: self.held_out[name] for name in entrants if name in self.held_out}
+
+    def try_blend(self, weights: dict[str, float]) -> HeldOut:
+        return self._hold_out(lambda split: self.ensemble(weights, [split]), Calibration())
+
+    def fit(self, jobs: list[tuple[str, Split]]) -> None:
+        def fit_one(job: tuple[str, Split]) -> None:
+            with self._withdrawing_on_failure(job[0]):
+                self.model(*job)
+
+        side_by_side(fit_one, jobs)
+
+    def model(self, entrant: str, split: Split) -> Model:
+        key = entrant, split.lesson
+        if key not in self._models:
+            lesson = self._lessons[split.lesson]
+            self._models[key] = model_class(entrant).fit(lesson, self._params[entrant])
+        return self._models[key]
+
+    def ensemble(self, weights: dict[str, float], splits: list[Split]) -> Ensemble:
+        return Ensemble(
+            [
+                Member(entrant, self.model(entrant, split), weight, split.fold)
+                for entrant, weight in weights.items()
+                for split in splits
+            ]
+        )
+
+    def _try(self, entrant: str) -> None:
+        with self._withdrawing_on_failure(entrant):
+            kind, lesson = model_class(entrant), self.design.choosing.lesson
+            grid = kind.grid + (kind.wider_grid if self._thorough else [])
+            candidates = list(kind.candidates(self._lessons[lesson], grid))
+            best = best_candidate([model for _, model in candidates], self.choosing)
+            self._params[entrant], self._models[entrant, lesson] = candidates[best]
+            self.held_out[entrant] = self._hold_out(
+                lambda split: self.model(entrant, split), kind.uncalibrated
+            )
+
+    def _hold_out(self, fitted: Callable[[Split], Model | Ensemble], raw: Calibration) -> HeldOut:
+        models = [fitted(split) for split in (self.design.choosing, *self.design.reporting)]
+        outputs = [
+            model.predict(rows) if rows.height else np.empty(0)
+            for model, rows in zip(models, self._tests, strict=True)
+        ]
+        if not all(np.isfinite(output).all() for output in outputs):
+            raise ArithmeticError("Some of its outputs are not numbers.")
+        calibration = raw.sloped(outputs[0], self.choosing)
+        calibration = calibration.levelled(models[1].predict(self.choosing.rows), self.choosing)
+        return HeldOut(outputs[0], np.concatenate(outputs[1:]), calibration)
+
+    @contextmanager
+    def _withdrawing_on_failure(self, entrant: str) -> Iterator[None]:
         try:
-            return self._run(model_class(entrant))
+            yield
         except Unfit as unfit:
-            return Withdrawal("unfit", str(unfit))
+            self.withdrawn[entrant] = "unfit", str(unfit)
         except Exception as error:  # One library's fault must not cost the org its scores.
             logging.getLogger(__name__).debug("%s failed", entrant, exc_info=True)
-            return Withdrawal("failed", f"{type(error).__name__}: {error}")
-
-    def final_model(self, entrant: str, trial: Trial, split: Split) -> Model:
-        fitted = trial.models.get(_key(split))
-        return fitted or model_class(entrant).fit(self._lessons[_key(split)], trial.params)
-
-    def _run(self, kind: type[Model]) -> Trial:
-        choosing = self._design.choosing
-        params, model = self._tune(kind, self._rows.filter(choosing.test))
-        models = {_key(choosing): model}
-        output = np.full(self._rows.height, np.nan)
-        for split in (choosing, *self._design.reporting):
-            if _key(split) not in models:
-                models[_key(split)] = kind.fit(self._lessons[_key(split)], params)
-            if split.test.any():
-                output[split.test] = models[_key(split)].predict(self._rows.filter(split.test))
-        return Trial(params, output, models)
-
-    def _tune(self, kind: type[Model], held_out: pl.DataFrame) -> tuple[Params, Model]:
-        lesson = self._lessons[_key(self._design.choosing)]
-        grid = kind.grid + (kind.wider_grid if self._thorough else [])
-        if len(grid) == 1 or not held_out["label"].any():
-            return grid[0], kind.fit(lesson, grid[0])
-        truth = held_out["label"].to_numpy(), held_out["weight"].to_numpy()
-
-        def loss(candidate: tuple[Params, Model]) -> float:
-            output = candidate[1].predict(held_out)
-            return Calibration().sloped(output, *truth).log_loss(output, *truth)
-
-        return min(kind.candidates(lesson, grid), key=loss)
-
-
-def _key(split: Split) -> int:
-    """Splits that share their training rows share a lesson and its models."""
-    return id(split.train)
+            self.withdrawn[entrant] = "failed", f"{type(error).__name__}: {error}"
+        if entrant in self.withdrawn:
+            self.held_out.pop(entrant, None)

@@ -1,6 +1,8 @@
 """What the boosted-tree entrants share."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
+from itertools import groupby
 from typing import Self
 
 import numpy as np
@@ -8,7 +10,18 @@ import polars as pl
 
 from lead_assets.features.plan import Feature
 from lead_assets.models.encoding import Encoding
-from lead_assets.models.model import Lesson, Model, Params, Terms, Unfit
+from lead_assets.models.lessons import Lesson
+from lead_assets.models.model import Model, Params, Terms, encode
+
+# A tree may have `sqrt(evidence) / this` leaves: 3 for 50 converters, 8 for 400, 24 for 3,600.
+ROOT_EVIDENCE_PER_LEAF = 2.5
+MIN_LEAVES, MAX_LEAVES = 3, 24
+
+
+def leaves_for(lesson: Lesson) -> int:
+    return int(
+        np.clip(round(lesson.evidence**0.5 / ROOT_EVIDENCE_PER_LEAF), MIN_LEAVES, MAX_LEAVES)
+    )
 
 
 class BoostedTrees(Model):
@@ -24,10 +37,22 @@ class BoostedTrees(Model):
 
     @classmethod
     def fit(cls, lesson: Lesson, params: Params) -> Self:
-        encoding = Encoding.learn(lesson.rows, cls.features(lesson))
-        if not encoding.sources:
-            raise Unfit("None of the features that it uses is in the data.")
-        return cls(encoding=encoding, saved=cls.grow(encoding.matrix(lesson.rows), lesson, params))
+        encoding = encode(lesson, cls.features(lesson))
+        own = {name: value for name, value in params.items() if name != "trees"}
+        saved = cls.grow(encoding.matrix(lesson.rows), lesson, params["trees"], own)
+        return cls(encoding=encoding, saved=saved)
+
+    @classmethod
+    def candidates(cls, lesson: Lesson, grid: list[Params]) -> Iterator[tuple[Params, Self]]:
+        """Neighbours that differ only in their number of trees are cut from one fit."""
+        for shared, group in groupby(grid, key=lambda params: params | {"trees": None}):
+            sizes = [params["trees"] for params in group]
+            whole = cls.fit(lesson, shared | {"trees": max(sizes)})
+            for size in sizes:
+                yield (
+                    shared | {"trees": size},
+                    cls(encoding=whole.encoding, saved=whole.first(size)),
+                )
 
     def predict(self, rows: pl.DataFrame) -> np.ndarray:
         return self.margin(self.encoding.matrix(rows)).astype(float)
@@ -38,8 +63,12 @@ class BoostedTrees(Model):
 
     @classmethod
     @abstractmethod
-    def grow(cls, matrix: np.ndarray, lesson: Lesson, params: Params) -> bytes:
+    def grow(cls, matrix: np.ndarray, lesson: Lesson, trees: int, params: Params) -> bytes:
         """Trains on one thread: fits run side by side, and give the same trees on any machine."""
+
+    @abstractmethod
+    def first(self, trees: int) -> bytes:
+        """Saves only the first trees."""
 
     @abstractmethod
     def margin(self, matrix: np.ndarray) -> np.ndarray: ...

@@ -1,22 +1,34 @@
 """CatBoost on the selected features."""
 
+import math
 from functools import cached_property
 
 import catboost
 import numpy as np
 
-from lead_assets.models.entrants.boosted import BoostedTrees
-from lead_assets.models.model import Lesson, Params
+from lead_assets.models.entrants.boosted import BoostedTrees, leaves_for
+from lead_assets.models.lessons import Lesson
+from lead_assets.models.model import Params
 
 
 class CatBoost(BoostedTrees):
-    grid = [{"iterations": 150, "depth": 4, "learning_rate": 0.08}]
+    grid = [{"trees": 150}, {"trees": 60}]
+    wider_grid = [
+        {"trees": trees, "depth": depth, "learning_rate": 0.04}
+        for depth in (3, 6)
+        for trees in (200, 500)
+    ]
 
     @classmethod
-    def grow(cls, matrix: np.ndarray, lesson: Lesson, params: Params) -> bytes:
+    def grow(cls, matrix: np.ndarray, lesson: Lesson, trees: int, params: Params) -> bytes:
         fixed = {
             "loss_function": "Logloss",
-            "border_count": 32,
+            "iterations": trees,
+            "depth": math.ceil(math.log2(leaves_for(lesson))) + 1,
+            "learning_rate": 0.08,
+            "border_count": 64,
+            "rsm": 0.4,
+            "bootstrap_type": "No",
             "leaf_estimation_iterations": 1,
             "boost_from_average": True,
             "l2_leaf_reg": 10,
@@ -26,7 +38,12 @@ class CatBoost(BoostedTrees):
         }
         pool = catboost.Pool(matrix, lesson.label.astype(int), weight=lesson.weight, thread_count=1)
         booster = catboost.CatBoost(fixed | params).fit(pool)
-        return bytes(booster._serialize_model())
+        return _saved(booster)
+
+    def first(self, trees: int) -> bytes:
+        booster = self.booster.copy()
+        booster.shrink(trees)
+        return _saved(booster)
 
     @cached_property
     def booster(self) -> catboost.CatBoost:
@@ -38,3 +55,8 @@ class CatBoost(BoostedTrees):
     def shap(self, matrix: np.ndarray) -> np.ndarray:
         pool = catboost.Pool(matrix, thread_count=1)
         return self.booster.get_feature_importance(pool, type="ShapValues", thread_count=1)
+
+
+def _saved(booster: catboost.CatBoost) -> bytes:
+    """The bytes of a .cbm file. The public way to get them writes to the disk."""
+    return bytes(booster._serialize_model())

@@ -6,7 +6,8 @@ import numpy as np
 
 from lead_assets.models.calibration import ScoreScale
 from lead_assets.models.entrants.points import PointsModel
-from lead_assets.models.model import Lesson, Params, Unfit
+from lead_assets.models.lessons import Lesson
+from lead_assets.models.model import Params, Unfit
 
 
 class DecayedScore(PointsModel):

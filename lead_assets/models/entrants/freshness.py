@@ -8,7 +8,8 @@ import polars as pl
 from lead_assets.models.calibration import ScoreScale
 from lead_assets.models.encoding import numbers
 from lead_assets.models.entrants.points import PointsModel
-from lead_assets.models.model import Lesson, Params
+from lead_assets.models.lessons import Lesson
+from lead_assets.models.model import Params
 
 # Interest cools within weeks, so age outweighs a well-filled form.
 AGE_POINTS = 70.0

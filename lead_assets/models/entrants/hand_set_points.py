@@ -4,7 +4,8 @@ from typing import Self
 
 from lead_assets.models.calibration import ScoreScale
 from lead_assets.models.entrants.points import PointsModel
-from lead_assets.models.model import Lesson, Params, Unfit
+from lead_assets.models.lessons import Lesson
+from lead_assets.models.model import Params, Unfit
 
 
 class HandSetPoints(PointsModel):

@@ -1,23 +1,43 @@
 """LightGBM on the selected features."""
 
+from collections import defaultdict
 from functools import cached_property
+from typing import Any
 
 import lightgbm
 import numpy as np
 
 from lead_assets.features.selection import LIGHTGBM_BASICS
-from lead_assets.models.entrants.boosted import BoostedTrees
-from lead_assets.models.model import Lesson, Params
+from lead_assets.models.entrants.boosted import BoostedTrees, leaves_for
+from lead_assets.models.lessons import Lesson
+from lead_assets.models.model import Params
+
+# For fewer rows, finding the alike ones costs more than it saves.
+MIN_ROWS_TO_SHARE = 500
 
 
 class LightGBM(BoostedTrees):
-    grid = [{"num_iterations": 100, "num_leaves": 8, "learning_rate": 0.06}]
+    grid = [{"trees": 160}, {"trees": 60}]
+    wider_grid = [
+        {"trees": trees, "num_leaves": leaves, "learning_rate": 0.03}
+        for leaves in (4, 12, 31)
+        for trees in (150, 400)
+    ]
 
     @classmethod
-    def grow(cls, matrix: np.ndarray, lesson: Lesson, params: Params) -> bytes:
-        fixed = {"feature_fraction": 0.4, "lambda_l2": 20, "min_data_in_leaf": 20}
+    def grow(cls, matrix: np.ndarray, lesson: Lesson, trees: int, params: Params) -> bytes:
+        fixed = {
+            "num_leaves": leaves_for(lesson),
+            "learning_rate": 0.06,
+            "feature_fraction": 0.5,
+            "lambda_l2": 5,
+        }
         data = lightgbm.Dataset(matrix, lesson.label, weight=lesson.weight)
-        return lightgbm.train(LIGHTGBM_BASICS | fixed | params, data).model_to_string().encode()
+        booster = lightgbm.train(LIGHTGBM_BASICS | fixed | params, data, trees)
+        return booster.model_to_string().encode()
+
+    def first(self, trees: int) -> bytes:
+        return self.booster.model_to_string(num_iteration=trees).encode()
 
     @cached_property
     def booster(self) -> lightgbm.Booster:
@@ -27,4 +47,49 @@ class LightGBM(BoostedTrees):
         return np.asarray(self.booster.predict(matrix, raw_score=True, num_threads=1))
 
     def shap(self, matrix: np.ndarray) -> np.ndarray:
-        return np.asarray(self.booster.predict(matrix, pred_contrib=True, num_threads=1))
+        """Rows on the same side of all of a tree's thresholds share that tree's SHAP values.
+
+        So the library explains one row of each such kind, which is exact and many times as fast.
+        """
+        if len(matrix) < MIN_ROWS_TO_SHARE:
+            return self._library_shap(matrix)
+        shap = np.zeros((matrix.shape[1] + 1, len(matrix)), np.float32)
+        for number, tree in enumerate(self.booster.dump_model()["tree_info"]):
+            thresholds = _thresholds(tree["tree_structure"])
+            examples, kind = _kinds_of_row(matrix, thresholds)
+            values = self._library_shap(matrix[examples], start_iteration=number, num_iteration=1)
+            for column in (*thresholds, -1):
+                shap[column] += values[:, column].astype(np.float32).take(kind)
+        return shap.T
+
+    def _library_shap(self, matrix: np.ndarray, **trees: Any) -> np.ndarray:
+        return np.asarray(self.booster.predict(matrix, pred_contrib=True, num_threads=1, **trees))
+
+
+def _thresholds(root: dict[str, Any]) -> dict[int, list[float]]:
+    """A tree's thresholds, by column."""
+    thresholds = defaultdict(list)
+    nodes = [root]
+    for node in nodes:
+        if "split_feature" in node:
+            thresholds[node["split_feature"]].append(node["threshold"])
+            nodes += [node["left_child"], node["right_child"]]
+    return thresholds
+
+
+def _kinds_of_row(
+    matrix: np.ndarray, thresholds: dict[int, list[float]]
+) -> tuple[np.ndarray, np.ndarray]:
+    """One row of each kind, and each row's kind. The key holds trees of up to 40 leaves."""
+    key = np.zeros(len(matrix), np.int64)
+    for column, cuts in thresholds.items():
+        values = matrix[:, column].astype(float)
+        side = (~np.isnan(values)).astype(np.int8)
+        for cut in cuts:
+            side += values > cut
+        key *= len(cuts) + 2
+        key += side
+    distinct, kind = np.unique(key, return_inverse=True)
+    examples = np.empty(len(distinct), int)
+    examples[kind] = np.arange(len(matrix))
+    return examples, kind

@@ -5,7 +5,7 @@ from abc import abstractmethod
 import numpy as np
 import polars as pl
 
-from lead_assets.models.calibration import ScoreScale
+from lead_assets.models.calibration import Calibration, ScoreScale
 from lead_assets.models.encoding import numbers
 from lead_assets.models.model import Model, Terms
 
@@ -14,7 +14,7 @@ class PointsModel(Model):
     """The sum of each feature's value times its points."""
 
     explained_by = "points"
-    sums_points = True
+    uncalibrated = Calibration(output_scale="long_tailed")
 
     points: dict[str, float]
 

@@ -1,33 +1,44 @@
 """XGBoost on activity counts over the last day, week, month and year, beside the attributes."""
 
 from functools import cached_property
-from typing import ClassVar
 
 import numpy as np
 import xgboost
 
 from lead_assets.features.plan import Feature
 from lead_assets.models.entrants.boosted import BoostedTrees
-from lead_assets.models.model import Lesson, Params
+from lead_assets.models.lessons import Lesson
+from lead_assets.models.model import Params
+
+FAMILIES = ("attribute", "age", "count", "rate")
+_BINNING: Params = {"max_bin": 32, "nthread": 1}
 
 
 class XGBoostCounts(BoostedTrees):
-    families: ClassVar[set[str]] = {"attribute", "age", "count", "rate"}
-    grid = [{"rounds": 60, "max_depth": 3, "eta": 0.15}]
+    grid = [{"trees": 50}, {"trees": 20}]
+    wider_grid = [
+        {"trees": trees, "max_depth": depth, "eta": 0.07} for depth in (2, 4) for trees in (80, 160)
+    ]
 
     @classmethod
     def features(cls, lesson: Lesson) -> list[Feature]:
-        return [feature for feature in lesson.features if feature.family in cls.families]
+        return [feature for feature in lesson.features if feature.family in FAMILIES]
 
     @classmethod
-    def grow(cls, matrix: np.ndarray, lesson: Lesson, params: Params) -> bytes:
-        fixed = {"objective": "binary:logistic", "max_bin": 32, "lambda": 10, "nthread": 1}
-        data = xgboost.QuantileDMatrix(
-            matrix, lesson.label, weight=lesson.weight, max_bin=32, nthread=1
-        )
-        chosen = fixed | params
-        rounds = chosen.pop("rounds")
-        return bytes(xgboost.train(chosen, data, rounds).save_raw())
+    def grow(cls, matrix: np.ndarray, lesson: Lesson, trees: int, params: Params) -> bytes:
+        fixed = {"max_depth": 3, "eta": 0.2, "lambda": 10, "colsample_bytree": 0.5} | _BINNING
+        objective, data = cls.task(matrix, lesson)
+        binned = xgboost.QuantileDMatrix(**data, **_BINNING)
+        return bytes(xgboost.train(fixed | objective | params, binned, trees).save_raw())
+
+    @classmethod
+    def task(cls, matrix: np.ndarray, lesson: Lesson) -> tuple[Params, Params]:
+        """The objective, and the data that it needs."""
+        data = {"data": matrix, "label": lesson.label, "weight": lesson.weight}
+        return {"objective": "binary:logistic"}, data
+
+    def first(self, trees: int) -> bytes:
+        return bytes(self.booster[:trees].save_raw())
 
     @cached_property
     def booster(self) -> xgboost.Booster:
