@@ -23,6 +23,8 @@ TRAINING_SETUP = "training_setup"
 
 TOURNAMENTS = [f"{grain}_model_tournament" for grain in GRAINS]
 
+_SCORES_DEPEND_ON = {"plan", "parts", "calibration", "scale"}
+
 
 class Partition:
     def __init__(self, intake: Intake, month: Month) -> None:
@@ -83,17 +85,25 @@ class Partition:
         return all(stamp and stamp.made_at >= self.month.cutoff for stamp in stamps)
 
     def record_publication(
-        self, leads: pl.DataFrame, accounts: pl.DataFrame, drop: DropSummary, model: Tournament
+        self,
+        leads: pl.DataFrame,
+        accounts: pl.DataFrame,
+        feature_profile: pl.DataFrame,
+        drop: DropSummary,
+        champion: Tournament,
     ) -> None:
-        kept = ["account_key", "probability", "score", "tier", "model"]
+        """Add the ranked lists to the ledger. Sorted by key, they compress best."""
+        kept = ["account_key", pl.col("probability").cast(pl.Float32), "score", "tier"]
         entry = ledger.LedgerEntry(
             month=str(self.month),
             published_at=utc_now(),
             as_of=drop.as_of,
-            horizon_days=model.horizon_days,
+            horizon_days=champion.horizon_days,
             version=digest(self.store.versions([DROPS, *TOURNAMENTS])),
+            champion_version=digest(champion.model_dump_json(include=_SCORES_DEPEND_ON)),
             row_counts=drop.row_counts,
-            leads=leads.filter(status="scored").select("lead_id", "person_id", *kept),
-            accounts=accounts.filter(status="scored").select(kept),
+            leads=leads.filter(status="scored").select("lead_id", *kept).sort("lead_id"),
+            accounts=accounts.filter(status="scored").select(kept).sort("account_key"),
+            feature_profile=feature_profile,
         )
-        ledger.append(self.org.ledger, entry)
+        ledger.append(self.org.ledger, entry, champion)

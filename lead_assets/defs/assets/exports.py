@@ -34,5 +34,11 @@ def exports(
             "summary.json": json.dumps(summary, indent=2, ensure_ascii=False),
         },
     )
-    partition.record_publication(ranked_leads, ranked_accounts, drop_summary, lead_model_tournament)
+    partition.record_publication(
+        ranked_leads,
+        ranked_accounts,
+        pl.DataFrame({"feature": [""]}).clear(),
+        drop_summary,
+        lead_model_tournament,
+    )
     return dg.Output(published, metadata={"folder": partition.exports})
