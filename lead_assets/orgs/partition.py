@@ -93,7 +93,7 @@ class Partition:
         champion: Tournament,
     ) -> None:
         """Add the ranked lists to the ledger. Sorted by key, they compress best."""
-        kept = ["account_key", pl.col("probability").cast(pl.Float32), "score", "tier"]
+        kept = [pl.col("account_key", "score", "tier"), pl.col("probability").cast(pl.Float32)]
         entry = ledger.LedgerEntry(
             month=str(self.month),
             published_at=utc_now(),
