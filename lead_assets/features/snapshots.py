@@ -25,14 +25,14 @@ class Log:
     def __init__(
         self, rows: pl.DataFrame, owner: str, time: str, subjects: pl.Series, moments: pl.Series
     ) -> None:
-        codes = (
-            subjects.unique(maintain_order=True).alias(owner).to_frame().with_row_index("subject")
-        )
-        self.rows = rows.join(codes, on=owner, maintain_order="left").sort(
-            "subject", time, maintain_order=True
-        )
-        asked = subjects.alias(owner).to_frame().join(codes, on=owner, maintain_order="left")
-        self._time, self._asked = time, (asked["subject"].to_numpy(), seconds(moments))
+        known = pl.Enum(subjects.unique(maintain_order=True))
+        rows = rows.with_columns(subject=pl.col(owner).cast(known, strict=False).to_physical())
+        rows = rows.drop_nulls("subject")
+        if not rows[time].is_sorted():
+            rows = rows.sort(time, maintain_order=True)
+        self.rows = rows.sort("subject", maintain_order=True)
+        self._time = time
+        self._asked = subjects.cast(known).to_physical().to_numpy(), seconds(moments)
         self.windows = self._windows()
 
     def only(self, chosen: np.ndarray) -> "Log":

@@ -47,27 +47,26 @@ class Windows:
             keys, self._asked = np.unique(keys, return_inverse=True)
         self._keys = keys
         self._subjects, self._times = keys >> _TIME_BITS, keys & ((1 << _TIME_BITS) - 1)
-        self._event_subjects, self._event_times = event_subjects, event_times
+        self._event_times = event_times
         self._event_keys = (event_subjects.astype(np.int64) << _TIME_BITS) + event_times
-        self._enters = np.searchsorted(keys, self._event_keys, side="right")
-        self._seen = np.append(self._subjects, -1)[self._enters] == event_subjects
-        self._leaves: dict[int, np.ndarray] = {}
+        self._found: dict[int, np.ndarray] = {}
+        # An event is seen from the snapshot at which it enters to the end of its subject's.
+        self._enters = self._first_after(0)
+        sizes = np.bincount(self._subjects, minlength=int(event_subjects.max(initial=0)) + 1)
+        self._ends = np.cumsum(sizes)[event_subjects]
 
     def count(self, streams: np.ndarray, size: int, days: int | None = None) -> np.ndarray:
         """How many events fall in the last `days`, or in all time."""
-        span = days * DAY if days else 0
-        if span not in self._leaves:
-            end_of_subject = self._event_keys | ((1 << _TIME_BITS) - 1)
-            last_key = self._event_keys + span if span else end_of_subject
-            self._leaves[span] = np.searchsorted(self._keys, last_key, side="right")
-        leaves = self._leaves[span]
+        leaves = self._ends if days is None else self._first_after(days * DAY)
         chosen = np.flatnonzero((streams >= 0) & (leaves > self._enters))
-        width = len(self._keys) + 1
-        row_starts = streams[chosen].astype(np.int64) * width
-        changes = np.zeros(size * width, np.float32)
-        np.add.at(changes, row_starts + self._enters[chosen], np.float32(1))
-        np.add.at(changes, row_starts + leaves[chosen], np.float32(-1))
-        return np.cumsum(changes, out=changes).reshape(size, width)[:, :-1][:, self._asked]
+        rows = streams[chosen].astype(np.int64) * len(self._keys)
+        # A count changes only where an event enters (marked odd) or leaves (even) the window.
+        changes = np.concatenate(
+            [(rows + self._enters[chosen]) * 2 + 1, (rows + leaves[chosen]) * 2]
+        )
+        changes.sort()
+        levels = np.cumsum((changes & 1) * 2 - 1).astype(np.float32)
+        return self._fill(size, 0, changes >> 1, levels)
 
     def total(
         self,
@@ -78,7 +77,7 @@ class Windows:
     ) -> np.ndarray:
         """The sum of the events' amounts (1 by default), each halving with every half-life."""
         fading = -np.log(2) / (half_life_days * DAY)
-        chosen = np.flatnonzero((streams >= 0) & self._seen)
+        chosen = np.flatnonzero((streams >= 0) & (self._ends > self._enters))
         enters = self._enters[chosen]
         weights = np.exp(fading * (self._times[enters] - self._event_times[chosen]))
         if amounts is not None:
@@ -93,26 +92,35 @@ class Windows:
 
     def latest(self, streams: np.ndarray, size: int) -> np.ndarray:
         """The position of the last event, or -1."""
-        chosen = np.flatnonzero((streams >= 0) & self._seen).astype(np.int32)
-        last = np.full((size, len(self._keys)), -1, np.int32)
-        cells = streams[chosen].astype(np.int64) * len(self._keys) + self._enters[chosen]
-        np.maximum.at(last.reshape(-1), cells, chosen)
-        np.maximum.accumulate(last, axis=1, out=last)
-        np.putmask(last, last < self._first_events, -1)
-        return last[:, self._asked]
+        return self._hold(streams, size, np.arange(len(streams)), -1)
 
     def days_since(self, streams: np.ndarray, size: int) -> np.ndarray:
         """Days since the last event, or NaN."""
-        event_times = np.append(self._event_times, np.nan)
-        now = self._times[self._asked].astype(float)
-        days = np.empty((size, len(now)), np.float32)
-        for row, last in zip(days, self.latest(streams, size), strict=True):
-            np.divide(now - event_times[last], DAY, out=row)
-        return days
+        last = self._hold(streams, size, self._event_times / DAY, np.nan)
+        now = self._times[self._asked] / DAY
+        return np.subtract(now, last, out=np.empty(last.shape, np.float32))
 
-    @cached_property
-    def _first_events(self) -> np.ndarray:
-        return np.searchsorted(self._event_subjects, self._subjects).astype(np.int32)
+    def _hold(self, streams: np.ndarray, size: int, values: np.ndarray, blank: float) -> np.ndarray:
+        """Each event's value stands until the stream's next event, or the subject's end."""
+        chosen = np.flatnonzero((streams >= 0) & (self._ends > self._enters))
+        chosen = chosen[np.argsort(streams[chosen].astype(np.int16), kind="stable")]
+        rows = streams[chosen].astype(np.int64) * len(self._keys)
+        starts, stops = rows + self._enters[chosen], rows + self._ends[chosen]
+        stops[:-1] = np.minimum(stops[:-1], starts[1:])
+        levels = np.column_stack([values[chosen], np.full(len(chosen), blank)])
+        return self._fill(size, blank, np.column_stack([starts, stops]).ravel(), levels.ravel())
+
+    def _fill(self, size: int, first: float, changes: np.ndarray, levels: np.ndarray) -> np.ndarray:
+        """A result that, read row after row, takes a new level at each change."""
+        lengths = np.diff(changes, prepend=0, append=size * len(self._keys))
+        cells = np.repeat(np.insert(levels, 0, first), lengths)
+        return cells.reshape(size, len(self._keys))[:, self._asked]
+
+    def _first_after(self, span: int) -> np.ndarray:
+        """For each event, the first snapshot that is more than `span` seconds later."""
+        if span not in self._found:
+            self._found[span] = np.searchsorted(self._keys, self._event_keys + span, side="right")
+        return self._found[span]
 
     @cached_property
     def _later_snapshots(self) -> list[np.ndarray]:

@@ -52,26 +52,35 @@ def ours(leads, events):
 
 
 def polars_loop(leads, events):
-    """The same columns, by grouping and pivoting each month. Rows are by month, then lead."""
-    months = []
+    """The same columns, by grouping each month on integer keys. Rows are by month, then lead.
+
+    Joining each type on is quicker than a pivot.
+    """
+    code = pl.col("lead").cast(pl.Enum(leads)).to_physical()
+    events = events.with_columns(code, pl.col("type").cast(pl.Enum(TYPES)))
+    everyone, months = leads.to_frame().select(code), []
     for moment in MOMENTS:
-        counts = {
-            str(days): (pl.col("at") >= moment - timedelta(days)).sum() if days else pl.len()
+        within = {
+            str(days): pl.col("at") >= (moment - timedelta(days) if days else FIRST.start)
             for days in WINDOWS
         }
-        wide = (
-            events.filter(pl.col("at") < moment)
+        recency = (moment - pl.col("at")).dt.total_seconds() / 86_400
+        grouped = (
+            events.lazy()
+            .filter(pl.col("at") < moment)
+            .with_columns(**{name: flag.cast(pl.Float32) for name, flag in within.items()})
             .group_by("lead", "type")
-            .agg(**counts, recency=(moment - pl.col("at").max()).dt.total_seconds() / 86_400)
-            .pivot("type", index="lead", sort_columns=True)
+            .agg(pl.col(*within).sum(), pl.col("at").max())
+            .with_columns(recency=recency.cast(pl.Float32))
+            .collect()
         )
-        months.append(
-            leads.to_frame()
-            .join(wide, on="lead", how="left", maintain_order="left")
-            .drop("lead")
-            .cast(pl.Float32)
-            .with_columns(pl.exclude("^recency.*$").fill_null(0))
-        )
+        blocks = [
+            everyone.join(part, on="lead", how="left", maintain_order="left")
+            .select(pl.col(*within).fill_null(0), "recency")
+            .select(pl.all().name.suffix(f"_{kind}"))
+            for (kind,), part in sorted(grouped.partition_by("type", as_dict=True).items())
+        ]
+        months.append(pl.concat(blocks, how="horizontal"))
     return pl.concat(months)
 
 
