@@ -33,10 +33,10 @@ def read_attribute(attributes: pl.DataFrame, attribute: Attribute) -> pl.Series:
     values = attributes.get_column(attribute.column, default=None)
     if values is None or (attribute.kind != "text" and (values.dtype == TIME) != (dtype == TIME)):
         return pl.repeat(None, len(attributes), dtype=dtype, eager=True)
-    values = values.alias("value").cast(dtype, strict=False)
+    values = values.cast(dtype, strict=False)
     if attribute.kind == "text":  # `2` and `2.0` are one category
-        return values.str.strip_chars().str.replace(r"^(-?\d+)\.0+$", "${1}").replace("", None)
-    return values.fill_nan(None) if attribute.kind == "number" else values
+        return values.str.replace(r"^(-?\d+)\.0+$", "${1}")
+    return values
 
 
 def commonest_so_far(subjects: pl.Series, values: pl.Series) -> pl.Series:

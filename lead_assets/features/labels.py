@@ -6,8 +6,9 @@ import numpy as np
 import polars as pl
 
 from lead_assets.features.horizon import Horizon
+from lead_assets.features.log import Log, Viewpoints
 from lead_assets.features.plan import Grain
-from lead_assets.features.snapshots import EVERY_ROW, SUBJECT_COLUMN, Log
+from lead_assets.features.snapshots import SUBJECT_COLUMN
 from lead_assets.features.timelines import Timelines
 from lead_assets.features.training_set import TRAINING_ROWS
 from lead_assets.features.windows import DAY, seconds
@@ -142,8 +143,9 @@ def _spread_sample(total: int, limit: int) -> tuple[np.ndarray, float]:
 def _has_open_member(people: pl.DataFrame, rows: pl.DataFrame) -> np.ndarray:
     """False between the disqualification of all of an account's people and a newcomer's arrival."""
 
-    def by_then(time: str) -> np.ndarray:
-        log = Log(people, "history_key", time, rows["subject_id"], rows["snapshot_at"])
-        return log.count(EVERY_ROW if time == "created_at" else pl.col(time).is_not_null())
-
-    return by_then("created_at") > by_then("disqualified_at")
+    viewpoints = Viewpoints.of(rows["subject_id"], rows["snapshot_at"])
+    arrived = Log.of(people, "history_key", "created_at", viewpoints)
+    lost = Log.of(
+        people.drop_nulls("disqualified_at"), "history_key", "disqualified_at", viewpoints
+    )
+    return arrived.count() > lost.count()

@@ -3,6 +3,7 @@
 import re
 import zlib
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, Literal
 
 from lead_assets.records import Record
@@ -47,6 +48,7 @@ class Feature(Record):
     """How far back a count looks; None for all time."""
 
 
+@lru_cache(maxsize=4096)  # scoring one lead describes every feature again
 def describe(family: Family, topic: str, label: str, **details: Any) -> Feature:
     """A feature, named so that no library trips over it and no two users' names collide.
 

@@ -38,10 +38,13 @@ TIMELINE_EVENTS = Schema(
         "person_id": (TEXT, "Who did it; blank if only the account is known"),
         "history_key": (TEXT, "Their account, without the links that conversions made"),
         "occurred_at": (TIME, "When"),
-        "type": (TEXT, "What kind of activity"),
+        "type": (pl.Categorical(), "What kind of activity"),
         "asset": (TEXT, "The campaign, page or form"),
         "value": (NUMBER, "An amount that goes with it"),
-        "category": (TEXT, "`digital`, `in_person`, `customer`, `seller` or `negative`"),
+        "category": (
+            pl.Categorical(),
+            "`digital`, `in_person`, `customer`, `seller` or `negative`",
+        ),
         "points": (NUMBER, "Its weight in the decayed score"),
     }
 )
@@ -197,7 +200,9 @@ def _events(
     logged = classified(activities)
     # A CRM's emails are in both tables, and the activity log has the truer times.
     sends = messages.rename({"sent_at": "occurred_at", "campaign": "asset"}).join(
-        logged.filter(category="seller"), on=["person_id", "occurred_at"], how="anti"
+        logged.filter(category="seller")["person_id", "occurred_at"],
+        on=["person_id", "occurred_at"],
+        how="anti",
     )
     clicks = sends.filter(pl.col("clicks") > 0).with_columns(
         pl.col("occurred_at") + CLICK_DELAY, type=pl.col("channel") + " click"

@@ -18,7 +18,7 @@ _YEAR_ONE = -62_135_596_800
 
 def seconds(times: pl.Series) -> np.ndarray:
     """Whole seconds, rounded down. A blank time is earlier than all others."""
-    return (times.dt.epoch("us") // 1_000_000).fill_null(_YEAR_ONE).to_numpy() - _YEAR_ONE
+    return np.maximum(times.to_numpy().view(np.int64) // 1_000_000 - _YEAR_ONE, 0)
 
 
 class Windows:
@@ -112,8 +112,8 @@ class Windows:
 
     def _fill(self, size: int, first: float, changes: np.ndarray, levels: np.ndarray) -> np.ndarray:
         """A result that, read row after row, takes a new level at each change."""
-        lengths = np.diff(changes, prepend=0, append=size * len(self._keys))
-        cells = np.repeat(np.insert(levels, 0, first), lengths)
+        lengths = np.diff(np.concatenate([[0], changes, [size * len(self._keys)]]))
+        cells = np.repeat(np.concatenate([np.full(1, first, levels.dtype), levels]), lengths)
         return cells.reshape(size, len(self._keys))[:, self._asked]
 
     def _first_after(self, span: int) -> np.ndarray:

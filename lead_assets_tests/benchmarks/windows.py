@@ -9,7 +9,7 @@ from datetime import timedelta
 import numpy as np
 import polars as pl
 
-from lead_assets.features.snapshots import Log
+from lead_assets.features.log import Log, Viewpoints
 from lead_assets.months import Month
 
 LEADS, EVENTS = 100_000, 2_000_000
@@ -38,7 +38,7 @@ def ours(leads, events):
     rows = leads.to_frame().join(
         pl.DataFrame({"at": MOMENTS}), how="cross", maintain_order="left_right"
     )
-    log = Log(events, "lead", "at", rows["lead"], rows["at"])
+    log = Log.of(events, "lead", "at", Viewpoints.of(rows["lead"], rows["at"]))
     streams = log.streams(pl.col("type"), TYPES)
     blocks = {days: log.windows.count(streams, len(TYPES), days) for days in WINDOWS}
     blocks["recency"] = log.windows.days_since(streams, len(TYPES))

@@ -170,3 +170,11 @@ def test_thousands_of_types_and_assets_keep_the_matrix_narrow():
     plan = training_set_of(org_of(leads.drop("company"), many, deals)).plan
     assert len(plan.vocabulary.types) == MAX_TYPES
     assert len(plan.vocabulary.assets) == MAX_ASSETS
+
+
+def test_where_accounts_mirror_leads_a_lead_plan_describes_accounts_too():
+    leads, activities, deals = random_tables(0)
+    timelines = org_of(leads.drop("company"), activities, deals)
+    plan = training_set_of(timelines).plan
+    as_accounts = present_features(timelines, plan.model_copy(update={"grain": "account"}))
+    assert_frame_equal(as_accounts, present_features(timelines, plan))

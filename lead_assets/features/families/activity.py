@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from lead_assets.features.activity_types import BUYER_CATEGORIES, CATEGORY_LABELS
+from lead_assets.features.log import FIRST_ROW
 from lead_assets.features.names import words_of
 from lead_assets.features.plan import ActivityType, Feature, describe
 from lead_assets.features.snapshots import Columns, Snapshots, ratio
@@ -18,7 +19,6 @@ LONG_WINDOWS = (30, 365)
 SLOW_HALF_LIFE_DAYS = 116
 FAST_HALF_LIFE_DAYS = 14
 
-BY_BUYER = pl.col("pooled") & pl.col("category").is_in(BUYER_CATEGORIES)
 ENGAGEMENT = "engagement"
 
 
@@ -63,16 +63,19 @@ def type_features(snapshots: Snapshots) -> Columns:
 
 def engagement_features(snapshots: Snapshots) -> Columns:
     """All of the buyer's own actions together, and each category. Our touches stay apart."""
-    vocabulary, events = snapshots.vocabulary, snapshots.events
+    vocabulary = snapshots.vocabulary
     if not vocabulary.types:
         return
-    counts = {days: snapshots.if_logged(events.count(BY_BUYER, days)) for days in WINDOWS}
+    events, actions = snapshots.events, snapshots.actions
+    counts = {days: snapshots.if_logged(actions.count(days=days)) for days in WINDOWS}
     for days, values in counts.items():
         yield count_of(ENGAGEMENT, "activity", days), values
-    yield recency_of(ENGAGEMENT, "activity"), events.days_since(BY_BUYER)
+    yield recency_of(ENGAGEMENT, "activity"), actions.days_since()
 
-    points = pl.when(BY_BUYER).then("points")
-    fast, slow = (events.total(points, days) for days in (FAST_HALF_LIFE_DAYS, SLOW_HALF_LIFE_DAYS))
+    points = pl.col("points")
+    fast, slow = (
+        actions.total(points, days) for days in (FAST_HALF_LIFE_DAYS, SLOW_HALF_LIFE_DAYS)
+    )
     for period, values in (("weeks", fast), ("months", slow)):
         label = f"Activity points, weighted to recent {period}"
         yield describe("decay", ENGAGEMENT, label), snapshots.if_logged(values)
@@ -80,14 +83,13 @@ def engagement_features(snapshots: Snapshots) -> Columns:
         describe("trend", ENGAGEMENT, "Recent weeks' share of activity", unit="share"),
         ratio(fast, slow),
     )
-    change = 2 * counts[30] - events.count(BY_BUYER, 60)
+    change = 2 * counts[30] - actions.count(days=60)
     yield describe("trend", ENGAGEMENT, "Change in activity on the 30 days before"), change
 
-    day = pl.when(BY_BUYER).then(pl.col("occurred_at").dt.date())
-    active_days = events.count(BY_BUYER & pl.struct("subject", day).is_first_distinct())
+    day = pl.col("occurred_at").dt.date()
+    active_days = actions.count(FIRST_ROW | (day != day.shift()))
     yield describe("count", ENGAGEMENT, "Days with activity"), snapshots.if_logged(active_days)
-    first = BY_BUYER & pl.when(BY_BUYER).then("subject").is_first_distinct()
-    pace = ratio(events.days_since(first), active_days)
+    pace = ratio(actions.days_since(FIRST_ROW), active_days)
     yield describe("rate", ENGAGEMENT, "Days for each day with activity", unit="days"), pace
 
     categories = vocabulary.categories

@@ -8,9 +8,11 @@ import numpy as np
 import polars as pl
 
 from lead_assets.features.activity_types import CATEGORY_LABELS
+from lead_assets.features.log import Log
 from lead_assets.features.plan import describe
-from lead_assets.features.snapshots import EVERY_ROW, Columns, Log, Snapshots, ratio
+from lead_assets.features.snapshots import Columns, Snapshots, ratio
 from lead_assets.features.windows import DAY
+from lead_assets.schema import TEXT
 
 # Gaps and head counts for each type, beyond those for each category, only for the commonest.
 TYPES_IN_DETAIL = 3
@@ -29,22 +31,28 @@ def sequence_features(snapshots: Snapshots) -> Columns:
     if not snapshots.vocabulary.types:
         return
     events = snapshots.events
-    is_step = events.array(pl.col("pooled") & pl.struct(_CAMPAIGN).is_first_distinct())
-    steps = events.only(is_step)
-    campaigns = steps.count(EVERY_ROW)
-    types = steps.count(pl.struct("subject", "type").is_first_distinct())
+    steps = events.only(pl.col("pooled") & _first_of(*_CAMPAIGN))
+    campaigns = steps.count()
+    types = steps.count(_first_of("subject", "type"))
     yield describe("sequence", "breadth", "Campaigns"), snapshots.if_logged(campaigns)
     yield describe("sequence", "breadth", "Kinds of activity"), snapshots.if_logged(types)
 
-    last = steps.latest(EVERY_ROW)
+    last = steps.latest()
     for back, label in enumerate(LAST_CAMPAIGNS):
         kinds = steps.rows.select(_earlier("type", back)).to_series()
-        yield describe("sequence", "last campaigns", label, categorical=True), kinds.gather(last)
+        yield (
+            describe("sequence", "last campaigns", label, categorical=True),
+            kinds.gather(last).cast(TEXT),
+        )
 
     yield from _gaps(snapshots, steps)
     yield from _ordered_pairs(snapshots, steps)
     if snapshots.grain == "account":
         yield from _head_counts(snapshots, steps, campaigns)
+
+
+def _first_of(*columns: str | pl.Expr) -> pl.Expr:
+    return pl.struct(columns).is_first_distinct()
 
 
 def _earlier(column: str, back: int = 1) -> pl.Expr:
@@ -95,12 +103,12 @@ def _ordered_pairs(snapshots: Snapshots, steps: Log) -> Columns:
 
 def _head_counts(snapshots: Snapshots, steps: Log, campaigns: np.ndarray) -> Columns:
     events = snapshots.events
-    joins_in = pl.col("pooled") & pl.struct(*_CAMPAIGN, "person_id").is_first_distinct()
-    heads = events.only(events.array(joins_in))
+    joins_in = pl.col("pooled") & _first_of(*_CAMPAIGN, "person_id")
+    heads = events.only(joins_in)
     topic = "people per campaign"
     yield (
         describe("sequence", topic, "People per campaign"),
-        ratio(heads.count(EVERY_ROW), campaigns),
+        ratio(heads.count(), campaigns),
     )
     for column, labels in _groupings(snapshots):
         people, held = (
@@ -111,7 +119,7 @@ def _head_counts(snapshots: Snapshots, steps: Log, campaigns: np.ndarray) -> Col
             yield describe("sequence", topic, f"People per {label}"), values
 
     touches = events.count(pl.col("pooled"))
-    people = snapshots.members.count(EVERY_ROW)
+    people = snapshots.members.count()
     yield describe("rate", "breadth", "Touches per person"), ratio(touches, people)
     for attribute in snapshots.vocabulary.attributes:
         if (attribute.column, attribute.kind) == ("employees", "number"):

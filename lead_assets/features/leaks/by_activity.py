@@ -13,8 +13,9 @@ from lead_assets.features.vocabulary import MAX_TYPES, events_while_open
 # A fact about a lead may go with their activity, but not this closely.
 TOTAL_CORRELATION = 0.8
 MIN_PEOPLE = 20
-# Enough people to measure a correlation, however large the org.
-SAMPLE = 20_000
+# Enough people to measure a correlation, and events to find suspect types, however large the org.
+SAMPLE = 5_000
+EVENT_SAMPLE = 100_000
 # A date is being moved if it is this often the day of the last activity, or after the conversion.
 MOVED_SHARE = 0.3
 # An outcome code is on hardly anyone who has not converted, ...
@@ -72,8 +73,16 @@ def outcome_codes(timelines: Timelines) -> dict[str, str]:
         return {}
     span = max(timelines.as_of - timelines.starts_at, timedelta(days=1))
     converted = pl.col("status") == "converted"
+    converters = timelines.people.filter(converted)["person_id"]
+    mostly_theirs = (
+        timelines.events.gather_every(max(len(timelines.events) // EVENT_SAMPLE, 1))
+        .group_by("type")
+        .agg(share=pl.col("person_id").is_in(converters.implode()).mean())
+        .filter(pl.col("share") > 0.5)
+    )
+    suspects = timelines.events.join(mostly_theirs, on="type", how="semi", maintain_order="left")
     types = (
-        events_while_open(timelines)
+        events_while_open(timelines.model_copy(update={"events": suspects}))
         .unique(["person_id", "type"], keep="first")
         .join(timelines.people, on="person_id")
         .group_by("type")
