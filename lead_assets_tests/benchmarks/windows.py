@@ -91,7 +91,7 @@ def main():
         ours: np.add.outer(leads * len(MOMENTS), range(len(MOMENTS))),
         polars_loop: np.add.outer(leads, np.arange(len(MOMENTS)) * LEADS),
     }
-    for method in (ours, polars_loop) * 2:
+    for method in (ours, polars_loop) * 3:
         wall, cpu = time.perf_counter(), time.process_time()
         frame = method(*data)
         took = (time.perf_counter() - wall, time.process_time() - cpu)
