@@ -32,12 +32,16 @@ def cut_at(drop: Drop, month: Month) -> tuple[Tables, DropSummary]:
     opportunities = known(drop.opportunities, "created_at").with_columns(
         _blank_if(closes_later, "closed_at"), _blank_if(closes_later, "won")
     )
+    clicked_later = pl.col("clicked_at") >= cutoff
+    messages = known(drop.messages, "sent_at").with_columns(
+        _blank_if(clicked_later, "clicked_at"), _blank_if(clicked_later, "clicks").fill_null(0)
+    )
     tables = Tables(
         leads=_with_typed_extras(leads, LEADS),
         accounts=_with_typed_extras(accounts, ACCOUNTS),
         activities=known(drop.activities, "occurred_at"),
         opportunities=opportunities,
-        messages=known(drop.messages, "sent_at"),
+        messages=messages,
         company_reference=drop.company_reference,
         rejected_rows=drop.rejected_rows,
     )

@@ -1,27 +1,25 @@
-"""Maps a recognised sheet onto its staging table, and sets its bad rows aside."""
+"""Maps a recognised sheet onto its staging table, and marks its bad rows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import polars as pl
 
 from lead_assets.crm.cells.flags import parse_flags
 from lead_assets.crm.cells.reader import NO_VALUE, CellReader, real_times
 from lead_assets.crm.files.sheet import Sheet
-from lead_assets.crm.ids import clean_ids, long_salesforce_ids
+from lead_assets.crm.ids import clean_ids
 from lead_assets.crm.mapping import Layout
 from lead_assets.crm.recognition import Match
-from lead_assets.crm.staging import FIELDS, FURTHER, OPT_OUTS
+from lead_assets.crm.staging import FIELDS, FURTHER, HAPPENINGS, OPT_OUTS
 from lead_assets.crm.systems import native
-from lead_assets.crm.tables import REJECTED_ROWS
 from lead_assets.crm.withholding import reason_to_withhold
 from lead_assets.errors import InputError
 from lead_assets.schema import FLAG, TEXT, TIME
 from lead_assets.settings import Settings
 
 # A row is no use if one of these cannot be read. Any other unreadable cell is left blank.
-_VITAL = {"created_at", "converted_at", "converted", "disqualified_at", "occurred_at", "sent_at"}
-_VITAL |= {"closed_at", "won"}
-_ID_FIELDS = {"same_as", "converted_to", "merged_into"}
+_VITAL = {"converted", "won", *(name for names in HAPPENINGS.values() for name in names)}
+_ID_FIELDS = ("_id", "_ids", "same_as", "converted_to", "merged_into")
 
 
 @dataclass(frozen=True)
@@ -31,77 +29,80 @@ class Part:
     file: str
     layout: Layout
     rows: pl.DataFrame
-    """The table's fields, the further columns, and `line`."""
+    """The table's fields, the further columns, `line`, and `fault` where a row is rejected."""
     supplied: set[str]
     """The columns of `rows` that the sheet has, so that their blanks mean something."""
-    rejected: pl.DataFrame
     uses: dict[str, str]
     """Header: what became of it."""
     withheld: dict[str, str]
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
 
 
 def extract(sheet: Sheet, match: Match, settings: Settings) -> Part:
     layout, reader = match.layout, CellReader(sheet, settings)
     types = FIELDS[layout.table or ""]
     faults = {"more cells than there are headers": sheet.rows["overflows"]}
-    columns: dict[str, pl.Series] = {}
-    uses, notes = {}, []
+    columns, uses, notes = {}, {}, []
     for name, positions in match.positions.items():
-        readings: list[pl.Series] = []
+        dtype, readings = _type_of(name, types), []
         for cells in map(sheet.column, positions):
-            values, unreadable = _read(name, types.get(name, TEXT), cells, reader, sheet.name)
+            values, unreadable = _read(name, dtype, cells, reader, sheet.name)
             if unreadable is not None and name in _VITAL:
-                kind = "a date" if types[name] == TIME else "yes or no"
-                faults[f"{cells.name!r} is not {kind}"] = unreadable
+                faults[f"{cells.name!r} is not {'a date' if dtype == TIME else 'yes or no'}"] = (
+                    unreadable
+                )
             elif unreadable is not None:
                 line = sheet.rows["line"].filter(unreadable)[0]
                 notes.append(
                     f"{sheet.name}: {unreadable.sum():,} cells of {cells.name!r} could not be "
                     f"read, the first on line {line}."
                 )
-            readings.append(values.alias(str(len(readings))))
+            readings.append(values)
             uses[cells.name] = name
-        combine = pl.max_horizontal if types.get(name) == FLAG else pl.coalesce
-        columns[name] = pl.DataFrame(readings).select(combine(pl.all())).to_series()
-    if layout.system == native.SYSTEM:
-        for need in layout.needs:
-            given = [columns[name] for name in need.split("|") if name in columns]
-            blank = pl.select(pl.all_horizontal(cells.is_null() for cells in given)).to_series()
-            if layout.table != "company_reference":
-                faults[
-                    f"no {' or '.join(cells for cells in need.split('|') if cells in columns)}"
-                ] = blank
-    elif layout.table in ("leads", "accounts"):
-        faults["no id"] = next(iter(columns.values())).is_null()
+        combine = pl.max_horizontal if dtype == FLAG else pl.coalesce
+        columns[name] = pl.select(combine(readings)).to_series()
+    faults |= _blank_faults(layout, columns)
 
     further, withheld = _further_columns(sheet, match, reader, settings)
-    uses |= {name.removeprefix(FURTHER): "a candidate feature" for name in further}
+    uses |= {name.removeprefix(FURTHER): "candidate feature" for name in further}
     rows = pl.DataFrame(columns | further).with_columns(line=sheet.rows["line"])
-    absent = dict.fromkeys(layout.columns, TEXT) | types
     rows = rows.with_columns(
-        pl.lit(None, dtype).alias(name) for name, dtype in absent.items() if name not in columns
+        *(
+            pl.lit(None, _type_of(name, types)).alias(name)
+            for name in dict.fromkeys([*types, *layout.columns])
+            if name not in columns
+        ),
+        fault=pl.coalesce(
+            *(pl.when(found).then(pl.lit(why)) for why, found in faults.items() if found.any()),
+            pl.lit(None, TEXT),
+        ),
     )
+    _refuse_mostly_bad(rows, sheet.name, settings)
     if layout.table == "leads":
         rows = _with_lead_defaults(rows, sheet.name, has_dates="converted_at" in columns)
-    rows, rejected = _set_aside(rows, faults, sheet.name, settings)
+    if layout.system != native.SYSTEM and "crm_object" in types:
+        rows = rows.with_columns(crm_object=pl.lit(layout.title))
     if layout.derive:
         rows = layout.derive(rows)
-    rows = rows.select(*types, *further, "line")
+    rows = rows.select(*types, *further, "line", "fault")
     filled = {column.name for column in rows if column.null_count() < rows.height}
     supplied = filled | columns.keys() | further.keys()
-    return Part(sheet.name, layout, rows, supplied, rejected, uses, withheld, notes)
+    if "status" in columns:  # A lead that is no longer disqualified is open again.
+        supplied.add("disqualified_at")
+    return Part(sheet.name, layout, rows, supplied, uses, withheld, notes)
+
+
+def _type_of(name: str, types: dict[str, pl.DataType]) -> pl.DataType:
+    return types.get(name, TIME if name.endswith("_at") else TEXT)
 
 
 def _read(
     name: str, dtype: pl.DataType, cells: pl.Series, reader: CellReader, file: str
 ) -> tuple[pl.Series, pl.Series | None]:
     """The typed values, and which cells could not be read, if any."""
+    if name.endswith(_ID_FIELDS):
+        return clean_ids(cells, file), None
     if dtype == TEXT:
-        if name.endswith(("_id", "_ids")) or name in _ID_FIELDS:
-            ids = clean_ids(cells, file)
-            is_short = (ids.str.len_bytes() == 15).any() or (ids == "000000000000000AAA").any()
-            return (long_salesforce_ids(ids) if is_short else ids), None
         return (cells.str.to_lowercase() if name == "email" else cells), None
     if dtype == TIME:
         values = reader.times(cells)
@@ -119,14 +120,37 @@ def _read(
     return (real_times(values) if dtype == TIME else values), unreadable
 
 
+def _blank_faults(layout: Layout, columns: dict[str, pl.Series]) -> dict[str, pl.Series]:
+    """Rows that lack what they must have. A CRM's own blanks, such as an anonymous visit, are
+    no mistakes, so only its records' ids are asked for."""
+    needs = layout.needs
+    if layout.system != native.SYSTEM:
+        needs = (next(iter(layout.columns)),) if layout.table in ("leads", "accounts") else ()
+    elif layout.table == "company_reference":
+        needs = needs[:1]
+    faults = {}
+    for need in needs:
+        if given := [name for name in need.split("|") if name in columns]:
+            blank = pl.all_horizontal(columns[name].is_null() for name in given)
+            faults[f"no {' or '.join(given)}"] = pl.select(blank).to_series()
+    return faults
+
+
 def _further_columns(
     sheet: Sheet, match: Match, reader: CellReader, settings: Settings
 ) -> tuple[dict[str, pl.Series], dict[str, str]]:
     further: dict[str, pl.Series] = {}
     withheld: dict[str, str] = {}
-    if match.layout.table not in ("leads", "accounts"):
+    table = match.layout.table
+    if table not in ("leads", "accounts"):
         return further, withheld
-    mapped = {position for positions in match.positions.values() for position in positions}
+    # Text that only the layout's own rules read, such as a status, is a further column as well.
+    mapped = {
+        position
+        for name, positions in match.positions.items()
+        if name in FIELDS[table] or name.endswith(("_id", "_at"))
+        for position in positions
+    }
     for position, header in enumerate(sheet.headers):
         # A column with no header is a row number, or someone's margin.
         if position in mapped or not header or header.startswith("Unnamed: "):
@@ -150,22 +174,14 @@ def _with_lead_defaults(rows: pl.DataFrame, file: str, *, has_dates: bool) -> pl
     return rows
 
 
-def _set_aside(
-    rows: pl.DataFrame, faults: dict[str, pl.Series], file: str, settings: Settings
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The good rows and the rejected ones. No reason quotes a cell, which may be personal."""
-    reasons = [pl.when(found).then(pl.lit(why)) for why, found in faults.items() if found.any()]
-    if not reasons:
-        return rows, REJECTED_ROWS.empty()
-    judged = rows.select(file=pl.lit(file), line="line", reason=pl.coalesce(reasons))
-    rejected = judged.drop_nulls("reason")
+def _refuse_mostly_bad(rows: pl.DataFrame, file: str, settings: Settings) -> None:
+    bad = rows["fault"].count()
     # One slip in a short file is no sign that the file was misread.
-    if rejected.height > max(settings.max_rejected_share * rows.height, rows.height > 1):
-        reason = rejected["reason"].mode().min()
-        line = rejected.filter(pl.col("reason") == reason)["line"][0]
+    if bad > max(settings.max_rejected_share * rows.height, rows.height > 1):
+        reason = rows["fault"].drop_nulls().mode().sort()[0]
+        line = rows["line"].filter(rows["fault"] == reason)[0]
         raise InputError(
-            f"{file}: {rejected.height:,} of {rows.height:,} rows cannot be used, mostly because "
-            f"of this: {reason!s} (first on line {line}). Mend the file, or raise "
-            f"`max_rejected_share` in org.yaml from {settings.max_rejected_share:g}."
+            f"{file}: {bad:,} of {rows.height:,} rows cannot be used. The commonest fault: "
+            f"{reason}, first on line {line}. Mend the file, or raise `max_rejected_share` in "
+            f"org.yaml from {settings.max_rejected_share:g}."
         )
-    return rows.filter(judged["reason"].is_null()), rejected

@@ -1,4 +1,4 @@
-"""Ids and addresses, each spelled one way."""
+"""Ids, each spelled one way."""
 
 import polars as pl
 
@@ -7,28 +7,34 @@ from lead_assets.errors import InputError
 _SALESFORCE_SHORT = r"^(00[136QTUKv]|701)[0-9A-Za-z]{12}$"
 _SUFFIX_LETTERS = dict(enumerate("ABCDEFGHIJKLMNOPQRSTUVWXYZ012345"))
 _NO_REFERENCE = ["000000000000000AAA", "000000000000000"]
+_ROUNDED = r"^\d([.,]\d+)?[eE]\+\d+$"
+_AS_FLOAT = r"^(\d+)\.0$"
 
 
 def clean_ids(ids: pl.Series, file: str) -> pl.Series:
-    """Without the `.0` that a column of floats adds. Ids that lost digits are refused."""
-    if not ids.str.contains_any([".", "+"]).any():
+    """Salesforce's in their long form, and none with the `.0` that a column of floats adds."""
+    if not ids.str.contains(r"^\d+[.,eE][+\d]|^(00|701)\w{12}").any():
         return ids
-    if ids.str.contains(r"^\d([.,]\d+)?[eE]\+\d+$").any():
+    if ids.str.contains(_ROUNDED).any():
         raise InputError(
             f"{file}: column {ids.name!r} has ids in the form 2.57E+11, so a spreadsheet has "
             "rounded them. Export the file again, and drop it without saving it from Excel."
         )
-    return ids.str.replace(r"^(\d+)\.0$", "$1")
+    return _lengthened(ids.set(ids.is_in(_NO_REFERENCE), None).str.replace(_AS_FLOAT, "$1"))
 
 
-def long_salesforce_ids(ids: pl.Series) -> pl.Series:
-    """The 18-character form of each 15-character id. Other ids are unchanged.
+def listed_ids(name: str) -> pl.Expr:
+    """The ids in a cell such as `12;34` or `["12", "34"]`."""
+    return pl.col(name).str.extract_all(r"[^\s;,\[\]\"]+")
 
-    >>> long_salesforce_ids(pl.Series(["00Q5e00000AbCdE", "00Q5e00000abcde", "7"])).to_list()
+
+def _lengthened(ids: pl.Series) -> pl.Series:
+    """
+    >>> _lengthened(pl.Series(["00Q5e00000AbCdE", "00Q5e00000abcde", "7"])).to_list()
     ['00Q5e00000AbCdEEAV', '00Q5e00000abcdeEAA', '7']
     """
-    ids = ids.set(ids.is_in(_NO_REFERENCE), None)
-    short = ids.filter(ids.str.contains(_SALESFORCE_SHORT)).unique()
+    # Salesforce's ids have letters. Without any, an id is another system's number.
+    short = ids.filter(ids.str.contains(_SALESFORCE_SHORT) & ids.str.contains(r"\D")).unique()
     if short.is_empty():
         return ids
 

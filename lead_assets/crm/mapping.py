@@ -23,7 +23,7 @@ class Layout:
     table: str | None
     """The table of `staging.py` that it feeds; None if scoring has no use for it."""
     columns: Mapping[str, str]
-    """Staging field: its headers. A row's first filled one is used."""
+    """Staging field: its headers. A row's first filled one is used, and of flags any true one."""
     needs: tuple[str, ...] = ()
     """Fields whose column must be there. `a|b` needs either."""
     marks: str = ""
@@ -34,8 +34,10 @@ class Layout:
     """Words of a file name that speak for it."""
     id_prefix: str = ""
     """What the ids in its first field begin with."""
+    is_plain: bool = False
+    """Its headers may be anyone's. Other files from its system then count as a mark."""
     header_prefixes: tuple[str, ...] = ()
-    """What a warehouse may put before each header."""
+    """What a warehouse may put before a header. It counts as a mark too."""
     withheld: Mapping[str, str] = field(default_factory=dict)
     """Reason: a pattern for the keys of further columns that are not copied."""
     derive: Callable[[pl.DataFrame], pl.DataFrame] | None = None
@@ -54,3 +56,19 @@ class Layout:
             if header.lower().startswith(prefix):
                 return header_key(header[len(prefix) :])
         return header_key(header)
+
+
+@dataclass(frozen=True)
+class ImportRules:
+    """How a CRM takes scores back for one of its objects."""
+
+    layout: Layout
+    id_header: str
+    id_pattern: str
+    """Any other id would be refused, or would make a new record."""
+    no_text: str | None
+    """What clears a text field."""
+    no_number: str | None
+    max_megabytes: int
+    field_suffix: str = ""
+    converted_is_locked: bool = False

@@ -19,6 +19,7 @@ def choose_outcome(
 
 def deal_outcomes(opportunities: pl.DataFrame, outcome: Outcome) -> pl.DataFrame:
     """The deals that count, with the time at which they did in `converted_at`."""
+    opportunities = opportunities.filter(~pl.col("renewal").fill_null(False))
     if outcome == "opportunity_won":
         return opportunities.filter("won").with_columns(converted_at="closed_at")
     return opportunities.with_columns(converted_at="created_at")

@@ -1,21 +1,23 @@
-"""Tells what a sheet is by its headers. Its name only breaks a tie."""
+"""Tells what each sheet is by its headers. Its name only breaks a tie."""
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from lead_assets.crm.files.sheet import Sheet
 from lead_assets.crm.headers import header_key
 from lead_assets.crm.mapping import Layout, keys
 from lead_assets.crm.systems import LAYOUTS, native
+from lead_assets.crm.tables import SCHEMAS
 from lead_assets.errors import InputError, did_you_mean
 from lead_assets.settings import Settings
 
-# A file's name outweighs one shared header, and no more.
+# What other evidence is worth, beside one shared header.
 _NAME_WEIGHT = 1.5
-# An id prefix belongs to one object, so it outweighs any headers.
-_PREFIX_WEIGHT = 100
+_PREFIX_WEIGHT = 2.5
+_MARK_WEIGHT = 0.25
 _IDS_SAMPLED = 50
 
 
@@ -45,32 +47,117 @@ def known_header_keys(settings: Settings) -> set[str]:
     return listed | {header_key(h) for name in settings.columns for h in settings.headers_of(name)}
 
 
-def recognise(sheet: Sheet, settings: Settings) -> Match:
-    """The layout that fits best, or failing that the nearest."""
-    matches = [_match(sheet, layout, settings) for layout in LAYOUTS]
+def recognise(sheets: list[Sheet], settings: Settings) -> list[Match]:
+    """For each sheet the layout that fits best, or failing that the nearest."""
+    _refuse_unused_columns(settings, [header for sheet in sheets for header in sheet.headers])
+    alone = [_best_match(sheet, settings, ()) for sheet in sheets]
+    crms = {m.layout.system for m in alone if m.fits and m.layout.table} - {native.SYSTEM}
+    matches = [_best_match(sheet, settings, crms) for sheet in sheets] if crms else alone
+    for sheet, match in zip(sheets, matches, strict=True):
+        if match.missing and _stem(sheet) == match.layout.table and sheet.headers:
+            raise InputError(
+                f"{sheet.name} has no column for {' and none for '.join(match.missing)}. Name "
+                f"yours in org.yaml, as in `columns: {{{match.missing[0].split()[0]}: Header}}`."
+            )
+    return matches
+
+
+def _stem(sheet: Sheet) -> str:
+    return PurePosixPath(sheet.name).name.split(".")[0].lower()
+
+
+def _best_match(sheet: Sheet, settings: Settings, crms: Collection[str]) -> Match:
+    """`crms` are the systems that the drop's files are seen to come from."""
+    matches = [_match(sheet, layout, settings, layout.system in crms) for layout in LAYOUTS]
     best = max(matches, key=lambda match: (match.fits, match.strength))
-    # An event log with unknown headers has a `lead_id` too, and must not pass for leads.
-    if best.layout.system == native.SYSTEM and not best.is_named:
-        has_outcome = {"converted", "converted_at"} & best.positions.keys()
-        named = [
-            m for m in matches if m.is_named and m.layout.system == native.SYSTEM and m.missing
-        ]
-        if named and best.layout.table in ("leads", "accounts") and not has_outcome:
-            best = max(named, key=lambda match: match.strength)
-    stem = PurePosixPath(sheet.name).name.split(".")[0].lower()
-    if sheet.headers and not best.fits and best.missing and stem == best.layout.name:
-        raise InputError(
-            f"{sheet.name} has no column for {' or for '.join(best.missing)}. Rename yours, or "
-            f"name it in org.yaml, as in `columns: {{{best.missing[0].split()[0]}: Your Header}}`."
-        )
-    return best
+    if best.fits and not _is_doubtful(sheet, best, crms):
+        return best
+    named = [m for m in matches if m.is_named and m.missing and m.layout.system == native.SYSTEM]
+    return replace(max(named, key=lambda m: m.strength, default=best), fits=False)
 
 
-def refuse_unused_columns(settings: Settings, headers: list[str]) -> None:
+def _is_doubtful(sheet: Sheet, match: Match, crms: Collection[str]) -> bool:
+    """An id or an address is all that our own leads and accounts need. But a log with unknown
+    headers has one too, as do a CRM's tables of users and tickets."""
+    layout = match.layout
+    if layout.system != native.SYSTEM or layout.table not in ("leads", "accounts"):
+        return False
+    if _stem(sheet) == layout.table or match.positions.keys() & {"converted", "converted_at"}:
+        return False
+    if crms or re.search(native.LOG_NAMES, _stem(sheet)):
+        return True
+    key = match.positions.get(SCHEMAS[layout.table].key[0])
+    if not key or "modified_at" in match.positions:
+        return False
+    ids = sheet.column(key[0]).drop_nulls()
+    return 2 * ids.n_unique() <= len(ids) > 0
+
+
+def _match(sheet: Sheet, layout: Layout, settings: Settings, system_is_seen: bool) -> Match:
+    # A CRM's people and accounts may have any native column too, beside the CRM's own.
+    also = list(SCHEMAS[layout.table].columns) if layout.table in ("leads", "accounts") else []
+    chosen = {
+        header_key(header): field
+        for name in settings.columns
+        for table, _, field in [name.rpartition(".")]
+        if table in ("", layout.table) and (field in layout.columns or field in also)
+        for header in settings.headers_of(name)
+    }
+    by_key, by_choice = defaultdict(list), defaultdict(list)
+    for position, header in enumerate(sheet.headers):
+        if field := chosen.get(header_key(header)):
+            by_choice[field].append(position)
+        else:
+            by_key[layout.key(header)].append(position)
+    own = {
+        name: columns
+        for name, wanted in layout.header_keys.items()
+        if (columns := by_choice.get(name) or [by_key[key][0] for key in wanted if key in by_key])
+    }
+    taken = {position for columns in own.values() for position in columns}
+    spare = {name: by_choice.get(name) or by_key.get(header_key(name)) for name in also}
+    positions = own | {
+        name: found[:1]
+        for name, found in spare.items()
+        if found and name not in own and found[0] not in taken
+    }
+    present = set(by_key)
+    if layout.system == native.SYSTEM:
+        named = {name.rpartition(".")[2]: settings.headers_of(name) for name in settings.columns}
+        headers = set(map(header_key, sheet.headers))
+        present |= {header_key(n) for n, hs in named.items() if headers & set(map(header_key, hs))}
+
+    missing = [
+        need.replace("|", " or ") for need in layout.needs if not own.keys() & need.split("|")
+    ]
+    is_named = bool(layout.file_names and re.search(layout.file_names, _stem(sheet)))
+    has_prefix = _has_id_prefix(sheet, layout, own)
+    has_mark = (
+        not present.isdisjoint(keys(layout.marks))
+        or (layout.is_plain and system_is_seen)
+        or any(sheet.headers[at].lower().startswith(layout.header_prefixes) for at in taken)
+    )
+    is_marked = has_mark or has_prefix or (is_named and len(own) > 1)
+    fits = is_marked and not missing and present.isdisjoint(keys(layout.unless))
+    strength = len(own) + _NAME_WEIGHT * is_named + _PREFIX_WEIGHT * has_prefix
+    if layout.system != native.SYSTEM and has_mark:
+        strength += _MARK_WEIGHT + _NAME_WEIGHT * layout.is_plain
+    return Match(layout, positions, missing, is_named, fits, strength)
+
+
+def _has_id_prefix(sheet: Sheet, layout: Layout, positions: dict[str, list[int]]) -> bool:
+    if not layout.id_prefix or not (columns := positions.get(next(iter(layout.columns)))):
+        return False
+    ids = sheet.column(columns[0]).head(_IDS_SAMPLED)
+    pattern = rf"^{layout.id_prefix}[0-9A-Za-z]{{12}}([A-Za-z0-5]{{3}})?$"
+    return 2 * ids.str.contains(pattern).sum() > len(ids)
+
+
+def _refuse_unused_columns(settings: Settings, headers: list[str]) -> None:
     """Every entry of `columns:` must name a native column, and a header that some file has."""
     fields = {name for layout in native.LAYOUTS for name in layout.columns}
     fields |= {f"{layout.table}.{name}" for layout in native.LAYOUTS for name in layout.columns}
-    present = {header_key(header) for header in headers}
+    present = set(map(header_key, headers))
     for name in settings.columns:
         if name not in fields:
             raise InputError(
@@ -78,55 +165,8 @@ def refuse_unused_columns(settings: Settings, headers: list[str]) -> None:
                 f"comes first, as in `converted: y`.{did_you_mean(name, sorted(fields))}"
             )
         given = settings.headers_of(name)
-        if not present.intersection(map(header_key, given)):
+        if given and present.isdisjoint(map(header_key, given)):
             raise InputError(
                 f"org.yaml: `columns` gives {given[0]!r} for {name}, but no file has that header."
                 + did_you_mean(given[0], headers)
             )
-
-
-def _match(sheet: Sheet, layout: Layout, settings: Settings) -> Match:
-    chosen = {
-        header_key(header): name.rpartition(".")[2]
-        for name in settings.columns
-        if name.rpartition(".")[0] in ("", layout.table)
-        for header in settings.headers_of(name)
-    }
-    by_key, by_choice = defaultdict(list), defaultdict(list)
-    for position, header in enumerate(sheet.headers):
-        name = chosen.get(header_key(header))
-        if name in layout.columns:
-            by_choice[name].append(position)
-        else:
-            by_key[layout.key(header)].append(position)
-    found = {
-        name: by_choice.get(name) or [by_key[key][0] for key in wanted if key in by_key]
-        for name, wanted in layout.header_keys.items()
-    }
-    positions = {name: columns for name, columns in found.items() if columns}
-    present = set(by_key)
-    if layout.system == native.SYSTEM:
-        present |= {header_key(chosen[k]) for k in map(header_key, sheet.headers) if k in chosen}
-
-    missing = [
-        " or ".join(need.split("|"))
-        for need in layout.needs
-        if not positions.keys() & need.split("|")
-    ]
-    file_name = PurePosixPath(sheet.name).name.lower()
-    is_named = bool(layout.file_names and re.search(layout.file_names, file_name))
-    has_prefix = _has_id_prefix(sheet, layout, positions)
-    marks = present.intersection(keys(layout.marks))
-    is_marked = bool(marks) or has_prefix or (is_named and len(positions) > 1)
-    fits = is_marked and not missing and not present.intersection(keys(layout.unless))
-    strength = len(positions) + _NAME_WEIGHT * is_named + _PREFIX_WEIGHT * has_prefix
-    return Match(layout, positions, missing, is_named, fits, strength)
-
-
-def _has_id_prefix(sheet: Sheet, layout: Layout, positions: dict[str, list[int]]) -> bool:
-    columns = positions.get(next(iter(layout.columns)))
-    if not layout.id_prefix or not columns:
-        return False
-    ids = sheet.column(columns[0]).head(_IDS_SAMPLED)
-    pattern = rf"^{layout.id_prefix}[0-9A-Za-z]{{12}}([A-Za-z0-5]{{3}})?$"
-    return 2 * ids.str.contains(pattern).sum() > len(ids)

@@ -8,49 +8,54 @@ from lead_assets.schema import FLAG, NUMBER, TEXT, TIME
 # Until the tables are finished, a further column's name begins with this, and so clashes with none.
 FURTHER = "+"
 
-# A layout may also map fields that are not listed here. They are text, and only it sees them.
-_VERSION = {"modified_at": TIME, "deleted": FLAG, "superseded": FLAG}
+# A layout may also map fields that only its own rules see. They are text, or times if `*_at`.
+_VERSION = {"modified_at": TIME, "deleted": FLAG, "is_current": FLAG}
+_MERGES = {"merged_ids": TEXT, "merged_into": TEXT}
 
 FIELDS: dict[str, dict[str, pl.DataType]] = {
     "leads": {
         **tables.LEADS.types,
         **_VERSION,
-        "merged_ids": TEXT,  # records that were merged into this one
-        "merged_into": TEXT,
+        **_MERGES,
         "customer_at": TIME,
-        "email_invalid": FLAG,
+        "opportunity_ids": TEXT,
     },
-    "accounts": {**tables.ACCOUNTS.types, **_VERSION, "merged_into": TEXT},
+    "accounts": {**tables.ACCOUNTS.types, **_VERSION, **_MERGES},
     "activities": {
         **tables.ACTIVITIES.types,
         **_VERSION,
         "email": TEXT,
         "campaign_id": TEXT,
+        "named_by_campaign": FLAG,  # its type follows from its campaign's
+        "mailing": TEXT,  # what ties an open or a click to its send
         "user_agent": TEXT,
         "by_machine": FLAG,  # the vendor says that no person did it
         "done": FLAG,
-        "responded_at": TIME,
+        "scheduled": FLAG,  # its time was set beforehand, and may be after the export
+        "merged_ids": TEXT,
+        "deletes_lead": FLAG,
     },
     "opportunities": {
         **tables.OPPORTUNITIES.types,
         **_VERSION,
         "email": TEXT,
+        "lead_ids": TEXT,
         "closed": FLAG,
         "stage": TEXT,
         "deal_type": TEXT,
-        "probability": NUMBER,
+        "deal_name": TEXT,
     },
-    "messages": {**tables.MESSAGES.types, **_VERSION, "email": TEXT},
+    "messages": {**tables.MESSAGES.types, "email": TEXT},
     "company_reference": tables.COMPANY_REFERENCE.types,
-    "deal_links": {"opportunity_id": TEXT, "lead_id": TEXT, "account_id": TEXT, **_VERSION},
-    "account_links": {"lead_id": TEXT, "account_id": TEXT, **_VERSION},
+    "deal_links": {"link_id": TEXT, "opportunity_id": TEXT, "lead_id": TEXT, "account_id": TEXT}
+    | _VERSION,
+    "account_links": {"lead_id": TEXT, "account_id": TEXT},
     "merged_deals": {"opportunity_id": TEXT},
     "stages": {"stage": TEXT, "closed": FLAG, "won": FLAG, "probability": NUMBER, **_VERSION},
     "campaigns": {"campaign_id": TEXT, "name": TEXT, "type": TEXT, **_VERSION},
     # More about an activity, from a file of its own.
     "activity_details": {
         "activity_id": TEXT,
-        "lead_id": TEXT,
         "occurred_at": TIME,
         "type": TEXT,
         "user_agent": TEXT,
@@ -63,6 +68,7 @@ KEYS = {
     "accounts": "account_id",
     "activities": "activity_id",
     "opportunities": "opportunity_id",
+    "deal_links": "link_id",
     "stages": "stage",
     "campaigns": "campaign_id",
 }

@@ -37,8 +37,6 @@ PERSON_COLUMNS = {
 }
 
 _CRM_OBJECT = {"crm_object": (TEXT, "The system and object that it came from, if a known one")}
-SALESFORCE_LEAD = "Salesforce Lead"
-SALESFORCE_CONTACT = "Salesforce Contact"
 
 LEADS = Schema(
     {
@@ -84,6 +82,7 @@ OPPORTUNITIES = Schema(
         "closed_at": (TIME, "When it closed; blank while open"),
         "won": (FLAG, "Blank while open"),
         "amount": (NUMBER, "Its value"),
+        "renewal": (FLAG, "It renews a contract, and so is no conversion"),
     }
 )
 
@@ -95,6 +94,7 @@ MESSAGES = Schema(
         "campaign": (TEXT, "As typed"),
         "impressions": (COUNT, "Times shown or sent"),
         "clicks": (COUNT, "Clicks by a person, at most one for each impression"),
+        "clicked_at": (TIME, "The first click, if its time is known"),
     }
 )
 

@@ -29,7 +29,7 @@ _PERSONAL = {
     ),
     "free text": r"^(description|comments?|notes?)$",
 }
-_BOOKKEEPING = r"^(fivetran|airbyte|sdc) "
+_BOOKKEEPING = r"(?i)^_(fivetran|airbyte|sdc)_"
 _OUR_EXPORT = r"^(lead assets |(next action|best channel|reason [123])$)"
 
 
@@ -46,7 +46,7 @@ def reason_to_withhold(header: str, layout: Layout, settings: Settings) -> str |
         return "our own score, written back"
     if header_key(header) in map(header_key, settings.keep_columns):
         return None
-    if re.search(_BOOKKEEPING, words):
+    if re.search(_BOOKKEEPING, header):
         return "the warehouse's bookkeeping"
     for reason, pattern in _PERSONAL.items():
         if re.search(pattern, words):

@@ -5,7 +5,8 @@ import polars as pl
 from lead_assets.crm.linked_records import first_records
 from lead_assets.crm.outcomes import choose_outcome, deal_outcomes
 from lead_assets.crm.staging import OPT_OUTS
-from lead_assets.crm.tables import LEADS, PERSON_COLUMNS, SALESFORCE_CONTACT, SALESFORCE_LEAD
+from lead_assets.crm.systems import salesforce
+from lead_assets.crm.tables import LEADS, PERSON_COLUMNS
 from lead_assets.identity.tables import PEOPLE
 from lead_assets.settings import Settings
 from lead_assets.settings.reading import Outcome
@@ -24,7 +25,8 @@ def resolve_people(
     people = _merge_records(leads, first_records(leads, by_address=not is_flat))
     converted, can_convert = pl.col("converted"), pl.lit(True)
     if outcome == "lead_converted":
-        can_convert = ~pl.col("_only_contact")
+        if (leads["crm_object"] == salesforce.LEAD.title).any():
+            can_convert = ~pl.col("_only_contact")
         if leads["converted_at"].count():
             converted = pl.col("converted_at").is_not_null() | converted.fill_null(False)
     else:
@@ -46,7 +48,7 @@ def resolve_people(
 
 def _merge_records(leads: pl.DataFrame, first: pl.Series) -> pl.DataFrame:
     values = [*PERSON_COLUMNS, *LEADS.extras(leads)]
-    is_contact = pl.col("crm_object").eq_missing(SALESFORCE_CONTACT)
+    is_contact = pl.col("crm_object").eq_missing(salesforce.CONTACT.title)
     records = leads.with_columns(_first=first, _is_first=first == pl.int_range(pl.len()))
     is_alone = pl.col("_first").is_unique()
     alone = records.filter(is_alone).select(
@@ -72,7 +74,7 @@ def _merge_records(leads: pl.DataFrame, first: pl.Series) -> pl.DataFrame:
             *map(_merged, values),
             person_id=pl.col("lead_id").first(),
             lead_ids="lead_id",
-            _only_contact=is_contact.any() & ~(pl.col("crm_object") == SALESFORCE_LEAD).any(),
+            _only_contact=is_contact.any() & ~(pl.col("crm_object") == salesforce.LEAD.title).any(),
         )
     )
     return pl.concat([alone, several]).sort("_first").drop("_first")
@@ -103,8 +105,9 @@ def _with_deal_outcomes(
     )
     members = people.select("person_id", lead_id="lead_ids").explode("lead_id")
     named = deals.join(members, on="lead_id").select("person_id", "converted_at")
-    # The day of creation, since a deal's close has a date and no time.
-    since = pl.col("created_at").dt.truncate("1d").fill_null(pl.datetime(1, 1, 1))
+    joined_at = pl.coalesce(pl.when("account_from_conversion").then("converted_at"), "created_at")
+    # From the start of that day, since a deal's close has a date and no time.
+    since = joined_at.dt.truncate("1d").fill_null(pl.datetime(1, 1, 1))
     at_account = (
         people.select("person_id", "account_id", since=since)
         .sort("since")

@@ -49,21 +49,69 @@ def read_delimited(name: str, text: bytes, known: Collection[str]) -> Sheet:
     top_rows = [(row, reader.line_num) for row in islice(reader, MARGIN_ROWS)]
     headers, header_line = top_rows[find_header([row for row, _ in top_rows], known)]
     refuse_wide(name, len(headers))
-    rows = pl.read_csv(
-        text,
-        has_header=False,
-        separator=delimiter,
-        skip_lines=header_line,
-        schema={str(position): pl.String for position in range(len(headers) + 1)},
-        truncate_ragged_lines=True,
-        missing_columns="insert",
-        extra_columns="ignore",
-        raise_if_empty=False,
-    )
+    # Polars reads well-formed quoting only, which `5" pipe` and `a, "b"` are not.
+    is_padded = f'{delimiter} "' in top and f'{delimiter}"' not in top
+    try:
+        rows = _cells(
+            _requoted(name, text, delimiter) if is_padded else text,
+            delimiter,
+            header_line,
+            len(headers),
+        )
+    except pl.exceptions.ComputeError:
+        rows = _cells(_requoted(name, text, delimiter), delimiter, header_line, len(headers))
     line = pl.int_range(pl.len()) + header_line + 1
     if b'"' in text and text.count(b"\n") > header_line + rows.height:
         breaks = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))
         line += breaks.cum_sum() - breaks
     # Spreadsheets use semicolons where the comma is the decimal mark, but so do other programs.
     mark = None if delimiter == ";" else "."
-    return make_sheet(name, headers, rows.with_columns(line=line), mark)
+    sheet = make_sheet(name, headers, rows.with_columns(line=line), mark)
+    _refuse_cut_off(sheet, text, delimiter)
+    return sheet
+
+
+def _cells(text: bytes, delimiter: str, header_line: int, width: int) -> pl.DataFrame:
+    return pl.read_csv(
+        text,
+        has_header=False,
+        separator=delimiter,
+        skip_lines=header_line,
+        schema={str(position): pl.String for position in range(width + 1)},
+        truncate_ragged_lines=True,
+        missing_columns="insert",
+        extra_columns="ignore",
+        raise_if_empty=False,
+    )
+
+
+def _requoted(name: str, text: bytes, delimiter: str) -> bytes:
+    lines, tidy = io.StringIO(text.decode(), newline=""), io.StringIO()
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    writer, line = csv.writer(tidy, delimiter=delimiter), 1
+    try:
+        for row in reader:
+            writer.writerow(row)
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f"{name}: a quotation mark on line {line} is never closed, or is in the middle of a "
+            "cell. If the file was only partly copied, copy it again. Otherwise mend that line."
+        ) from None
+    return tidy.getvalue().encode()
+
+
+def _refuse_cut_off(sheet: Sheet, text: bytes, delimiter: str) -> None:
+    """A copy that was interrupted ends in a short row with no line break after it."""
+    if text.endswith(b"\n") or sheet.rows.height < 2:
+        return
+    *earlier, last = text[-_TOP_BYTES:].decode(errors="ignore").split("\n")[-MARGIN_ROWS:]
+    *widths, width = (
+        len(next(csv.reader([row], delimiter=delimiter), [])) for row in [*earlier, last]
+    )
+    is_data = sheet.rows["line"][-1] > text.count(b"\n")
+    if is_data and width < len(sheet.headers) <= min(widths[1:], default=0):
+        raise InputError(
+            f"{sheet.name} stops in the middle of line {sheet.rows['line'][-1]}, so it was only "
+            "partly copied. Copy or export it again."
+        )

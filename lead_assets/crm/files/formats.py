@@ -32,20 +32,31 @@ _DAMAGE = (
 
 
 def read_sheets(
-    path: Path, name: str, known: Collection[str], encoding: str | None
-) -> Iterator[Sheet]:
+    path: Path,
+    name: str,
+    known: Collection[str],
+    encoding: str | None,
+    *,
+    may_be_empty: bool = False,
+) -> list[Sheet]:
     """Every table in a file. Something that is no table comes as a sheet with no headers.
 
     `known` holds the keys of the headers to look for below a title.
     """
     try:
-        for member, data in unpack(path, name):
-            yield from _tables(member, data, known, encoding)
+        sheets = [
+            sheet
+            for member, data in _members(path, name)
+            for sheet in _tables(member, data, known, encoding)
+        ]
     except _DAMAGE as error:
         raise _damaged(name, error) from None
+    if not sheets and not may_be_empty:
+        raise InputError(f"{name} is empty. Copy or export it again, or remove it.")
+    return sheets
 
 
-def unpack(path: Path, name: str) -> Iterator[tuple[str, bytes]]:
+def _members(path: Path, name: str) -> Iterator[tuple[str, bytes]]:
     """The name and content of the file, or of each file packed in it."""
     limits.refuse_large(name, path.stat().st_size)
     total = 0
@@ -88,7 +99,7 @@ def _tables(name: str, data: bytes, known: Collection[str], encoding: str | None
     text = to_utf8(name, data, encoding)
     start = text[:4096].lstrip(b" \t\r\n\0")
     if not start:
-        raise InputError(f"{name} is empty. Copy or export it again, or remove it.")
+        return []
     if start.startswith(b"<"):
         raise InputError(f"{name} is a web page, not a table. Export it as CSV or XLSX.")
     if start.startswith(b"{") and suffix != ".json":
@@ -108,8 +119,6 @@ def _worksheets(name: str, data: bytes, known: Collection[str]) -> list[Sheet]:
     except fastexcel.FastExcelError as error:
         raise _damaged(name, error) from None
     grids = {title: grid for title, grid in grids.items() if grid.height}
-    if not grids:
-        raise InputError(f"{name} is empty. Copy or export it again, or remove it.")
     sheets = []
     for title, grid in grids.items():
         limits.refuse_wide(name, grid.width)

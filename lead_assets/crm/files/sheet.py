@@ -65,9 +65,8 @@ def _without_margins(rows: pl.DataFrame, headers: list[str]) -> pl.DataFrame:
     cells = [pl.col(str(i)) for i in range(len(headers))]
     is_blank = pl.all_horizontal(cell.is_null() for cell in cells)
     # Files that were pasted together repeat the header.
-    is_header = pl.all_horizontal(
-        cell.eq_missing(header or None) for cell, header in zip(cells[:3], headers, strict=False)
-    )
+    named = [(cell, header) for cell, header in zip(cells, headers, strict=True) if header]
+    is_header = pl.all_horizontal(len(named) > 0, *(c.eq_missing(h) for c, h in named[:3]))
     is_subtotal = pl.any_horizontal(cell.eq_missing("Subtotal") for cell in cells[:2])
     rows = rows.filter(~(is_blank | is_header | is_subtotal))
 

@@ -7,10 +7,13 @@ from lead_assets.crm.mapping import Layout
 from lead_assets.schema import Schema
 
 SYSTEM = "native"
+# A file with such a name is a log, whatever headers it has.
+LOG_NAMES = "activit|event|message|opportunit|deal|history"
 
 
 def _columns(schema: Schema, **other_headers: str) -> dict[str, str]:
     names = dict.fromkeys([*schema.columns, "modified_at", *other_headers])
+    names.pop("crm_object", None)
     return {name: f"{name}|{other_headers.get(name, '')}" for name in names}
 
 
@@ -32,6 +35,10 @@ LAYOUTS = [
         _columns(
             tables.LEADS,
             lead_id="id",
+            created_at="created_date|create_date",
+            converted_at="converted_date",
+            converted="is_converted",
+            modified_at="updated_at",
             email="email_address",
             company="company_name",
             title="job_title",
@@ -40,7 +47,7 @@ LAYOUTS = [
             deleted="is_deleted|_fivetran_deleted",
             **_SIZES,
         ),
-        marks="lead_id|email|converted|converted_at",
+        marks="lead_id|email|email_address|converted|converted_at",
         unless="occurred_at|sent_at",
         file_names="lead",
     ),

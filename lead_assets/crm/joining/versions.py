@@ -20,7 +20,10 @@ def merge(table: str, parts: list[Part], now: datetime) -> pl.DataFrame:
     spelling = _spellings(list(own.values()))
     rows = pl.concat(
         [
-            part.rows.rename(spelling, strict=False).with_columns(part=pl.lit(index, pl.Int32))
+            part.rows.filter(pl.col("fault").is_null())
+            .drop("fault")
+            .rename(spelling, strict=False)
+            .with_columns(part=pl.lit(index, pl.Int32))
             for index, part in own.items()
         ],
         how="diagonal",
@@ -82,9 +85,12 @@ def _newest_versions(
 ) -> pl.DataFrame:
     key = KEYS[table]
     record = [key]
-    # Our own format repeats a deal for each of its contacts, and an event for each attendee.
     if table in ("opportunities", "activities"):
-        record.append("lead_id")
+        # A deal has a row for each contact. But Salesforce moves an activity from a lead to its
+        # contact, and it is still one activity.
+        moves = pl.col(key).str.contains(r"^00[TUv]\w{15}")
+        rows = rows.with_columns(party=pl.when(~moves).then(pl.coalesce("lead_id", "email")))
+        record.append("party")
     is_repeated = pl.col(key).is_not_null() & pl.col(key).is_duplicated()
     rows = rows.with_row_index("order")
     file_date = pl.col("part").replace_strict(file_dates, return_dtype=TIME)
@@ -99,8 +105,8 @@ def _newest_versions(
         .filter(is_repeated)
         .with_columns(content=content.last().over(*record, "part"))
         .sort(
-            ~pl.col("superseded").fill_null(False),
             pl.coalesce("modified_at", file_date),
+            pl.col("is_current").fill_null(True),
             file_date,
             "file_size",
             "content",
@@ -120,4 +126,5 @@ def _newest_versions(
         return column.filter(pl.col("part").is_in(suppliers[name])).last()
 
     merged = versions.group_by(record).agg(pl.col("order").min(), *map(newest, values))
-    return pl.concat([rows.filter(~is_repeated), merged[rows.columns]]).sort("order").drop("order")
+    whole = pl.concat([rows.filter(~is_repeated), merged[rows.columns]])
+    return whole.sort("order").drop("order", *record[1:])

@@ -1,0 +1,1 @@
+"""From the staging tables of many files to the native tables."""
