@@ -33,7 +33,9 @@ class Part:
     supplied: set[str]
     """The columns of `rows` that the sheet has, so that their blanks mean something."""
     uses: dict[str, str]
-    """Header: what became of it."""
+    """Header: the field that it was read as."""
+    further: list[str]
+    """The headers of the further columns."""
     withheld: dict[str, str]
     notes: list[str]
 
@@ -64,7 +66,6 @@ def extract(sheet: Sheet, match: Match, settings: Settings) -> Part:
     faults |= _blank_faults(layout, columns)
 
     further, withheld = _further_columns(sheet, match, reader, settings)
-    uses |= {name.removeprefix(FURTHER): "candidate feature" for name in further}
     rows = pl.DataFrame(columns | further).with_columns(line=sheet.rows["line"])
     rows = rows.with_columns(
         *(
@@ -89,7 +90,8 @@ def extract(sheet: Sheet, match: Match, settings: Settings) -> Part:
     supplied = filled | columns.keys() | further.keys()
     if "status" in columns:  # A lead that is no longer disqualified is open again.
         supplied.add("disqualified_at")
-    return Part(sheet.name, layout, rows, supplied, uses, withheld, notes)
+    headers = [name.removeprefix(FURTHER) for name in further]
+    return Part(sheet.name, layout, rows, supplied, uses, headers, withheld, notes)
 
 
 def _type_of(name: str, types: dict[str, pl.DataType]) -> pl.DataType:
