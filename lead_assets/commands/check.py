@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polars as pl
 
@@ -80,7 +81,7 @@ def _describe_file(source: Source) -> None:
     say(f"  read: {', '.join(read)}")
     unused = [h for h in sheet.headers if h and h not in part.uses and h not in part.withheld]
     _say_grouped({h: "candidate features" if h in part.further else "not used" for h in unused})
-    _say_grouped(part.withheld, prefix="never copied, as ")
+    _say_grouped(part.withheld, prefix="never copied, being ")
 
 
 def _describe_rejected(rejected: pl.DataFrame) -> None:
@@ -97,7 +98,9 @@ def _describe_learning(
     """Builds the leads' training rows, as a run would."""
     accounts = tables.accounts
     groups = group_accounts(people, accounts, canonical_names(people, accounts, settings), settings)
-    firms = describe_firms(people, accounts, groups, tables.company_reference, settings, None)
+    with TemporaryDirectory() as cache:
+        reference = tables.company_reference
+        firms = describe_firms(people, accounts, groups, reference, settings, Path(cache))
     events = (tables.activities, tables.messages, tables.opportunities)
     timelines = build_timelines(people, groups, firms, accounts, *events, summary, settings)
     horizon = find_horizon(timelines, settings)
@@ -113,6 +116,7 @@ def _describe_learning(
         say(f"{kind}. There is enough to learn from: {converters:,} conversions.")
     for note in training.notes:
         say(note, style="yellow")
-    if training.plan.dropped_columns:
-        say("Columns that will not be features:")
-        _say_grouped(training.plan.dropped_columns)
+    dropped = training.plan.dropped_columns.items()
+    if guarded := {name: why for name, why in dropped if name not in summary.withheld_columns}:
+        say("Further columns that will not be features:")
+        _say_grouped(guarded)

@@ -32,7 +32,7 @@ def write_back_files(
         accounts.select("crm_object", "account_id", id="account_id")
         .join(groups, on="account_id", how="left", maintain_order="left")
         .join(account_list, on="account_key", how="left", maintain_order="left")
-        .with_columns(pl.col("status").fill_null("no_people"))
+        .with_columns(pl.col("status").fill_null("no_contacts"))
     )
     files = {}
     for rules in IMPORTS:

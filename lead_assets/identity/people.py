@@ -32,7 +32,7 @@ def resolve_people(
     else:
         people = _with_deal_outcomes(people, opportunities, outcome)
     status = (
-        pl.when(_is_excluded(settings.exclude_domains))
+        pl.when(_is_excluded(settings.exclude_domains, accounts))
         .then(pl.lit("excluded_domain"))
         .when(converted)
         .then(pl.lit("converted"))
@@ -135,7 +135,25 @@ def _with_deal_outcomes(
     )
 
 
-def _is_excluded(domains: list[str]) -> pl.Expr:
-    host = "." + pl.col("email").str.extract(r"@([^@]+)$")
-    suffixes = ["." + domain.strip().lower().lstrip("@.") for domain in domains]
-    return pl.any_horizontal(False, *(host.str.ends_with(suffix) for suffix in suffixes))
+def _is_excluded(domains: list[str], accounts: pl.DataFrame) -> pl.Expr:
+    """By their address, or by the website that they or their account gave."""
+    if not domains:
+        return pl.lit(False)
+
+    def host(address: pl.Expr) -> pl.Expr:
+        return "." + address.str.to_lowercase().str.extract(
+            r"^(?:\w+://)?(?:[^/]*@)?\.?([^/:?\s]+)"
+        )
+
+    suffixes = pl.select(host(pl.lit(pl.Series(domains))).str.replace(r"^\.www\.", "."))
+    employer = pl.col("account_id").replace_strict(
+        accounts["account_id"], accounts["website"], default=None
+    )
+    return pl.any_horizontal(
+        False,
+        *(
+            host(address).str.ends_with(suffix)
+            for address in (pl.col("email"), pl.col("website"), employer)
+            for suffix in suffixes.to_series().drop_nulls()
+        ),
+    )

@@ -22,7 +22,7 @@ class ReadingSettings(Section):
     otherwise `opportunity_created`."""
 
     exclude_domains: list[str] = []
-    """Email domains of staff and competitors. People there, or at a subdomain, are not scored."""
+    """Domains of staff and competitors. People whose address or website is there are not scored."""
 
     suppress: list[str] = []
     """Addresses or lead ids of people who must be in nothing that is stored or exported."""

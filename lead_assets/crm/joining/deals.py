@@ -27,6 +27,7 @@ def settle_deals(
     # A CRM keeps a forecast date on a deal that closed early. It closed by its last change.
     latest = pl.when("is_forecast").then(pl.coalesce("modified_at", pl.lit(exported_at)))
     closed_at = pl.min_horizontal("closed_at", latest)
+    # With neither a date nor a last change, nothing says when.
     closed_at = pl.when(pl.coalesce("closed_at", "modified_at").is_not_null()).then(closed_at)
     is_gone = pl.col("deleted") | pl.col("opportunity_id").is_in(merged["opportunity_id"].implode())
     kind = pl.concat_str("deal_type", "deal_name", separator=" ", ignore_nulls=True)

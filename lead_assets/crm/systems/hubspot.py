@@ -16,7 +16,7 @@ _layout = partial(
     header_prefixes=("property_", "properties_"),
     withheld={
         "another tool's score": r"likelihoodtoclose|contactpriority|predictive|^hs.*score",
-        "it records the outcome": (
+        "a record of the outcome": (
             r"^(hsv2)?date(entered|exited)|^becamea|^timetomove|^(hs)?lifecyclestage.+date$"
             r"|closedate|daystoclose|associateddeals|recentdeal|totalrevenue|closedorder"
         ),
