@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 """What a month knows."""
 
 from datetime import date, datetime, timedelta

@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 """Files as people save them."""
 
 import gzip

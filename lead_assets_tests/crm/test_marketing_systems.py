@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 """HubSpot, Pardot and Marketo."""
 
 from datetime import datetime
@@ -10,7 +11,7 @@ CONTACTS = '''Record ID,Email,Create Date,Lifecycle Stage,"Date entered ""Custom
 3,bo@b.com,2024-01-03 10:00,Customer,2024-02-01 10:00,,,m
 4,cy@c.com,2024-01-03 10:00,Opportunity,,,,
 9,ann@old.com,2024-01-01 11:00,Lead,,,,
-'''  # noqa: E501
+'''
 EMAILS = """id,recipient,type,created,email_campaign_id,filtered_event
 s1,ann@a.com,SENT,2024-01-30 09:00:01,7,false
 d1,ann@a.com,DELIVERED,2024-01-30 09:00:02,7,false
@@ -68,7 +69,7 @@ def test_a_lifecycle_stage_converts_a_contact_even_without_its_date(read):
 def test_exported_deals_name_their_contacts_and_companies(read):
     files = {
         "a.csv": CONTACTS,
-        "b.csv": "Record ID,Deal Name,Deal Stage,Create Date,Close Date,Is Closed Won,Associated Contact IDs,Associated Company IDs\n"  # noqa: E501
+        "b.csv": "Record ID,Deal Name,Deal Stage,Create Date,Close Date,Is Closed Won,Associated Contact IDs,Associated Company IDs\n"
         "1,Renewable Co,Signed,2024-01-10 10:00,2024-01-20 10:00,true,9;4,5;6\n",
         "c.csv": "Record ID,Company name,Company Domain Name\n5,Acme,acme.com\n",
     }

@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 from datetime import datetime
 
 from lead_assets_tests.crm.reading import by
@@ -29,7 +30,7 @@ def test_each_row_of_a_flat_table_is_a_person_in_file_order(read):
 
 
 def test_a_conversion_without_a_date_is_still_one(read):
-    text = "lead_id,created_at,converted,converted_at\n1,2024-01-01,1,\n2,2024-01-01,,2024-02-01\n3,2024-01-01,,\n"  # noqa: E501
+    text = "lead_id,created_at,converted,converted_at\n1,2024-01-01,1,\n2,2024-01-01,,2024-02-01\n3,2024-01-01,,\n"
     assert read({"a.csv": text}).people()["status"].to_list() == [
         "converted",
         "converted",

@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 """Write-back files, the CSV writer, and the guard against shrunken drops."""
 
 import csv

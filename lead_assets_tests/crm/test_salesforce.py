@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 from datetime import datetime
 
 from lead_assets_tests.crm.reading import by
@@ -13,7 +14,7 @@ FILES = {
 {BO}EAA,bo@b.com,B,Unqualified,2024-02-01 10:00:00,2024-04-01 10:00:00,,,000000000000000AAA,,,,,3,
 {OLD},bo@old.com,B,New,2024-01-01 10:00:00,,,,,,true,{BO},true,,
 {GONE},gone@c.com,C,New,2024-01-01 10:00:00,,,,,,true,,,,
-""",  # noqa: E501
+""",
     "2.csv": f"""Id,AccountId,Email,Department,CreatedDate
 {ANN_CONTACT},{ACME},ann.lee@acme.com,IT,2024-03-10 15:30:00
 {CY},{ACME},cy@acme.com,HR,2024-03-11 10:00:00
@@ -117,7 +118,7 @@ def test_a_report_is_read_by_its_labels(read):
 "{ANN}","Acme","1,200","3/5/2024, 2:07\u202fPM","1","3/25/2024"
 
 "Confidential Information - Do Not Distribute"
-"""  # noqa: E501
+"""
     leads = read({"report1709647620000.csv": report}).leads
     assert leads["crm_object", "company", "employees", "created_at", "converted"].rows() == [
         ("Salesforce Lead", "Acme", 1200, datetime(2024, 3, 5, 14, 7), True)
@@ -127,7 +128,7 @@ def test_a_report_is_read_by_its_labels(read):
 def test_other_objects_of_a_backup_do_not_pass_for_people_or_accounts(read):
     others = {
         "User.csv": "Id,Email,Title,CreatedDate,LastName\n00500000000000a,me@us.com,Rep,2024-01-01,Me\n",
-        "Case.csv": f"Id,AccountId,ContactId,Subject,Type,Status,CreatedDate\n50000000000000a,{ACME},{CY},x,y,New,2024-01-01\n",  # noqa: E501
+        "Case.csv": f"Id,AccountId,ContactId,Subject,Type,Status,CreatedDate\n50000000000000a,{ACME},{CY},x,y,New,2024-01-01\n",
         "LeadHistory.csv": f"Id,LeadId,Field,OldValue,CreatedDate\n01700000000000a,{BO},x,y,2024-01-01\n",
     }
     assert read(FILES | others).row_counts == read(FILES).row_counts

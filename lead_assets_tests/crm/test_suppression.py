@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 import pytest
 
 from lead_assets.crm.sources import find_suppressed
@@ -8,7 +9,7 @@ FILES = {
     "ann1,ann@a.com,2024-01-01,2024-01-01,\nann2,ann@a.com,bad,,\n"
     "bo,joann@a.com,2024-01-01,,Ann <ANN@a.com>\n",
     "newer.csv": "lead_id,email,modified_at\nann1,ann@new.com,2024-02-01\n",
-    "events.csv": "lead_id,email,occurred_at,type\nann1,,2024-01-02,x\n,ann@new.com,2024-01-02,x\nbo,,2024-01-02,x\n",  # noqa: E501
+    "events.csv": "lead_id,email,occurred_at,type\nann1,,2024-01-02,x\n,ann@new.com,2024-01-02,x\nbo,,2024-01-02,x\n",
     "deals.csv": "lead_id,created_at,won\nbo,2024-01-05,\n",
     "unknown.csv": "a,b\nx,ann@new.com\n",
 }
