@@ -4,10 +4,10 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
-from lead_assets.crm.cells.reader import NO_VALUE, real_times
+from lead_assets.crm.cells.reader import NO_VALUE, STANDARD_TIME, real_times
 from lead_assets.crm.outcomes import choose_outcome, deal_outcomes
 from lead_assets.crm.tables import ACCOUNTS, LEADS, Drop, DropSummary, Tables
-from lead_assets.crm.timeline import happenings, midnight_after, observed_until
+from lead_assets.crm.timeline import happenings, latest_before, midnight_after, observed_until
 from lead_assets.months import Month
 from lead_assets.schema import Schema
 
@@ -109,7 +109,7 @@ def _typed(cells: pl.Series) -> pl.Series:
         return numbers.set(~numbers.is_finite(), None)
 
     def as_times(texts: pl.Series) -> pl.Series:
-        return texts.str.to_datetime("%Y-%m-%d %H:%M:%S", time_unit="us", strict=False)
+        return texts.str.to_datetime(STANDARD_TIME, time_unit="us", strict=False)
 
     if fits(as_numbers(spellings)) and not spellings.str.contains(_CODE).any():
         return as_numbers(cells)
@@ -117,13 +117,16 @@ def _typed(cells: pl.Series) -> pl.Series:
 
 
 def _summarise(drop: Drop, tables: Tables, month: Month) -> DropSummary:
-    last = happenings(tables).max()
-    as_of = midnight_after(last) if isinstance(last, datetime) else month.start
+    last = latest_before(month.cutoff, [happenings(tables)])
+    as_of = midnight_after(last) if last else month.start
     outcome = choose_outcome(tables.leads, tables.opportunities, drop.outcome)
-    source = tables.leads
-    if outcome != "lead_converted":
-        source = deal_outcomes(tables.opportunities, outcome)
-    outcomes_until = observed_until(source["converted_at"], as_of)
+    table = "leads" if outcome == "lead_converted" else "opportunities"
+    converted = tables.leads if table == "leads" else deal_outcomes(tables.opportunities, outcome)
+    # Rare conversions hide a stale export, which the table's other dates give away.
+    outcomes_until = min(
+        observed_until(converted["converted_at"], as_of),
+        observed_until(happenings(tables, [table]), as_of),
+    )
     activities_until = observed_until(tables.activities["occurred_at"], as_of)
     ends = {"Conversions": outcomes_until, "Activities": activities_until}
     stopped = [

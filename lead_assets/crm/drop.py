@@ -1,14 +1,14 @@
 """Reads an org's files into the native tables."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from pathlib import Path
 
 import polars as pl
 
-from lead_assets.crm.joining.assembly import Assembly
+from lead_assets.crm.joining.assembly import assemble_tables
 from lead_assets.crm.sources import Sources, read_sources
 from lead_assets.crm.tables import FILES, SCHEMAS, Drop
-from lead_assets.crm.timeline import happenings
+from lead_assets.crm.timeline import happenings, latest_before
 from lead_assets.errors import InputError
 from lead_assets.months import Month, utc_now
 from lead_assets.settings import Settings
@@ -34,10 +34,7 @@ def assemble_drop(sources: Sources, settings: Settings) -> Drop:
             "org.yaml, as in `columns: {lead_id: Customer No, converted: Bought}`."
         )
     now = min(utc_now() + _CLOCK_SLACK, Month.current().cutoff)
-    assembly = Assembly(parts, now)
-    tables = assembly.tables()
-    times = happenings(tables)
-    newest_at = times.filter(times < now).max()
+    tables, left_out = assemble_tables(parts, now)
     unread = [
         f"{source.sheet.name} is {source.understood_as}."
         for source in sources.tables
@@ -48,10 +45,10 @@ def assemble_drop(sources: Sources, settings: Settings) -> Drop:
         **dict(tables),
         files=_list_files(sources, tables.rejected_rows),
         row_counts={table: rows for table, rows in sizes.items() if rows},
-        newest_at=newest_at if isinstance(newest_at, datetime) else None,
+        newest_at=latest_before(now, [happenings(tables)]),
         outcome=settings.outcome,
         withheld_columns={header: why for part in parts for header, why in part.withheld.items()},
-        notes=[*unread, *(note for part in parts for note in part.notes), *assembly.notes],
+        notes=[*unread, *(note for part in parts for note in part.notes), *left_out],
     )
 
 

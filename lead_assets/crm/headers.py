@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 
+@lru_cache(maxsize=2**14)
 def header_key(header: str) -> str:
     """A header without its letter case, spacing and punctuation.
 

@@ -131,26 +131,29 @@ def _match(sheet: Sheet, layout: Layout, settings: Settings, system_is_seen: boo
         need.replace("|", " or ") for need in layout.needs if not own.keys() & need.split("|")
     ]
     is_named = bool(layout.file_names and re.search(layout.file_names, _stem(sheet)))
-    has_prefix = _has_id_prefix(sheet, layout, own)
+    prefix_vote = _id_prefix_vote(sheet, layout, own)
     has_mark = (
         not present.isdisjoint(keys(layout.marks))
         or (layout.is_plain and system_is_seen)
         or any(sheet.headers[at].lower().startswith(layout.header_prefixes) for at in taken)
     )
-    is_marked = has_mark or has_prefix or (is_named and len(own) > 1)
+    is_marked = has_mark or prefix_vote > 0 or (is_named and len(own) > 1)
     fits = is_marked and not missing and present.isdisjoint(keys(layout.unless))
-    strength = len(own) + _NAME_WEIGHT * is_named + _PREFIX_WEIGHT * has_prefix
+    strength = len(own) + _NAME_WEIGHT * is_named + _PREFIX_WEIGHT * prefix_vote
     if layout.system != native.SYSTEM and has_mark:
         strength += _MARK_WEIGHT + _NAME_WEIGHT * layout.is_plain
     return Match(layout, positions, missing, is_named, fits, strength)
 
 
-def _has_id_prefix(sheet: Sheet, layout: Layout, positions: dict[str, list[int]]) -> bool:
+def _id_prefix_vote(sheet: Sheet, layout: Layout, positions: dict[str, list[int]]) -> int:
+    """1 if most ids have the layout's prefix, -1 if most lack it, and 0 with nothing to go by."""
     if not layout.id_prefix or not (columns := positions.get(next(iter(layout.columns)))):
-        return False
-    ids = sheet.column(columns[0]).head(_IDS_SAMPLED)
+        return 0
+    ids = sheet.column(columns[0]).head(_IDS_SAMPLED).drop_nulls()
+    if ids.is_empty():
+        return 0
     pattern = rf"^{layout.id_prefix}[0-9A-Za-z]{{12}}([A-Za-z0-5]{{3}})?$"
-    return 2 * ids.str.contains(pattern).sum() > len(ids)
+    return 1 if 2 * ids.str.contains(pattern).sum() > len(ids) else -1
 
 
 def _refuse_unused_columns(settings: Settings, headers: list[str]) -> None:

@@ -33,9 +33,9 @@ class Sources:
     def parts(self) -> list[Part]:
         """Without the suppressed people."""
         parts = [source.part for source in self.tables if source.part]
-        if self.suppressed:
-            parts = [suppression.without(part, self.suppressed) for part in parts]
-        return _with_distinct_ids(parts)
+        if not self.suppressed:
+            return parts
+        return [suppression.without(part, self.suppressed) for part in parts]
 
 
 @dataclass(frozen=True)
@@ -58,9 +58,15 @@ def read_sources(folder: Path, files: list[Path], settings: Settings) -> Sources
         for sheet in read_sheets(path, name, known, settings.encoding):
             paths.append(path)
             sheets.append(sheet)
+    matches = recognise(sheets, settings)
+    people_systems = {m.layout.system for m in matches if m.fits and m.layout.table == "leads"}
+    # These CRMs each number their people from 1.
+    numbering = people_systems - {native.SYSTEM, salesforce.SYSTEM}
     tables = []
-    for path, sheet, match in zip(paths, sheets, recognise(sheets, settings), strict=True):
+    for path, sheet, match in zip(paths, sheets, matches, strict=True):
         part = extract(sheet, match, settings) if match.fits and match.layout.table else None
+        if part and len(numbering) > 1 and part.layout.system in numbering:
+            part = _with_system_in_ids(part)
         tables.append(Source(path, sheet, match.describe(), part))
     parts = [source.part for source in tables if source.part]
     return Sources(tables, lists, suppression.find_people(lists, parts, settings))
@@ -72,28 +78,13 @@ def find_suppressed(folder: Path, files: list[Path], settings: Settings) -> Trac
     holding = {
         s.path for s in sources.tables if people and suppression.holds(s.sheet, s.part, people)
     }
-    clashing = _clashing_systems([source.part for source in sources.tables if source.part])
-    prefixed = [f"{system}:{lead_id}" for system in clashing for lead_id in people.lead_ids]
-    return Traces([*people.lead_ids, *prefixed], sorted(holding))
+    return Traces(people.lead_ids, sorted(holding))
 
 
-def _clashing_systems(parts: list[Part]) -> list[str]:
-    """The CRMs that number their people from 1, if there are several."""
-    systems = {part.layout.system for part in parts if part.layout.table == "leads"}
-    numbering = sorted(systems - {native.SYSTEM, salesforce.SYSTEM})
-    return numbering if len(numbering) > 1 else []
-
-
-def _with_distinct_ids(parts: list[Part]) -> list[Part]:
-    """Where ids could clash, each begins with its system, as in `Marketo:12`."""
-    clashing = _clashing_systems(parts)
+def _with_system_in_ids(part: Part) -> Part:
+    """`12` becomes `Marketo:12`, wherever it is a person's id."""
+    if part.layout.table == "accounts":
+        return part
     ids = pl.selectors.by_name("lead_id", "lead_ids", "merged_ids", require_all=False)
-    return [
-        replace(
-            part,
-            rows=part.rows.with_columns(ids.str.replace_all(r"\d+", f"{part.layout.system}:$0")),
-        )
-        if part.layout.system in clashing and part.layout.table != "accounts"
-        else part
-        for part in parts
-    ]
+    prefixed = ids.str.replace_all(r"\d+", f"{part.layout.system}:$0")
+    return replace(part, rows=part.rows.with_columns(prefixed))

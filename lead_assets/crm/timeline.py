@@ -1,5 +1,6 @@
 """When things happened, and when a source stopped saying so."""
 
+from collections.abc import Iterable
 from datetime import datetime, time, timedelta
 
 import polars as pl
@@ -16,11 +17,14 @@ _MIN_SILENCE = timedelta(days=14)
 _MIN_ACTIVE_DAYS = 10
 
 
-def happenings(tables: Tables) -> pl.Series:
+def happenings(tables: Tables, among: Iterable[str] = HAPPENINGS) -> pl.Series:
     """The time of everything that happened."""
-    return pl.concat(
-        getattr(tables, table)[name] for table, names in HAPPENINGS.items() for name in names
-    )
+    return pl.concat(getattr(tables, table)[name] for table in among for name in HAPPENINGS[table])
+
+
+def latest_before(limit: datetime, columns: Iterable[pl.Series]) -> datetime | None:
+    latest = (times.filter(times < limit).max() for times in columns)
+    return max((moment for moment in latest if isinstance(moment, datetime)), default=None)
 
 
 def midnight_after(moment: datetime) -> datetime:

@@ -8,7 +8,7 @@ from lead_assets.settings import Settings
 
 # Patterns over a header's words, in lower case and joined by single spaces.
 _SECRET = (
-    r"pass ?(word|code|phrase)|\b(passwd|pwd|secret|token|ssn|iban|cvv|api key)\b"
+    r"pass ?(word|code|phrase)|\b(passwd|pwd|secret|ssn|iban|cvv|api key)\b|\btoken( c)?$"
     r"|social security|passport|(credit )?card (number|no)\b|national (id|insurance)"
     r"|licen[sc]e number|\btax id|bank account|identification number"
 )
@@ -22,7 +22,8 @@ _PERSONAL = {
         r"|^(name|suffix)$"
     ),
     "a way to reach a person": (
-        r"^(?!(has|is|num|number of) ).*((phone|fax|mobile)( number| no)?( c| \d)?$"
+        r"^(?!(has|is|num|number of) ).*(\b((tele|cell|mobile)?phone|fax|mobile)"
+        r"( number| no)?( c| \d)?$"
         r"|street|\baddress( one| two| line)?( \d)?$|latitude|longitude)"
         r"|^(work|member|other|personal|secondary|alternate)? ?e ?mail( \d)?( c)?$"
         r"|linked ?in( url| c)?$|twitter username|photo url"

@@ -11,6 +11,9 @@ from lead_assets.identity.tables import PEOPLE
 from lead_assets.settings import Settings
 from lead_assets.settings.reading import Outcome
 
+# What still counts of a contact that a lead became.
+_FROM_CONTACTS = {"created_at", "email", "account_id", "account_from_conversion", *OPT_OUTS}
+
 
 def resolve_people(
     leads: pl.DataFrame, accounts: pl.DataFrame, opportunities: pl.DataFrame, settings: Settings
@@ -58,23 +61,21 @@ def _merge_records(leads: pl.DataFrame, first: pl.Series) -> pl.DataFrame:
         lead_ids=pl.concat_list("lead_id"),
         _only_contact=is_contact,
     )
-    # Only converters have the contact that a conversion makes, so its fields would give them away.
-    made_by_conversion = is_contact & pl.col("account_from_conversion") & ~pl.col("_is_first")
-    describing = [name for name in values if name not in ("account_id", "account_from_conversion")]
+    # Only converters have a contact beside their lead, so its fields would give them away.
+    is_lead = pl.col("crm_object").eq_missing(salesforce.LEAD.title)
+    gives_away = is_contact & is_lead.any().over("_first")
     several = (
         records.filter(~is_alone)
         .sort(~pl.col("_is_first"), "created_at", "lead_id", nulls_last=True)
         .with_columns(
-            pl.when(~made_by_conversion.fill_null(False)).then(pl.col(name))
-            for name in describing
-            if name not in (*OPT_OUTS, "email")
+            pl.when(~gives_away).then(pl.col(name)) for name in values if name not in _FROM_CONTACTS
         )
         .group_by("_first")
         .agg(
             *map(_merged, values),
             person_id=pl.col("lead_id").first(),
             lead_ids="lead_id",
-            _only_contact=is_contact.any() & ~(pl.col("crm_object") == salesforce.LEAD.title).any(),
+            _only_contact=is_contact.any() & ~is_lead.any(),
         )
     )
     return pl.concat([alone, several]).sort("_first").drop("_first")

@@ -52,6 +52,12 @@ def compare(title, tables):
 def main():
     org = simulate(leads=20_000)
     compare("A million leads", {"leads": grown(org.leads, ROWS // org.leads.height)})
+    leads = grown(org.leads.select("lead_id", "created_at"), ROWS // org.leads.height)
+    row = pl.int_range(pl.len())
+    further = {f"measure_{n}": (row.hash(n) % 100_000) / 100 for n in range(6)}
+    further |= {f"kind_{n}": pl.format("kind {}", row.hash(n) % 9) for n in range(4)}
+    further["trial_at"] = pl.col("created_at") + pl.duration(seconds=row)
+    compare("A million leads with 11 further columns", {"leads": leads.with_columns(**further)})
     copies = ROWS // org.activities.height + 1
     people = grown(org.leads.select("lead_id", "created_at"), copies)
     compare("A million activities", {"leads": people, "activities": grown(org.activities, copies)})

@@ -1,5 +1,7 @@
 """Writes a simulated org as each CRM would export it."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from lead_assets.crm.ids import clean_ids
@@ -275,6 +277,21 @@ def write_as(system, org, folder):
         frame.write_csv(folder / name, datetime_format=time_format, null_value=blank)
 
 
-def activities_held_by(system, org):
+def in_native_form(system, org):
+    """The org without the facts that the system's files, as written here, do not hold."""
     types = FORMATS[system][3]
-    return org.activities.filter(col("type").is_in(types)) if types else org.activities
+    activities = org.activities.filter(col("type").is_in(types)) if types else org.activities
+    org = replace(org, activities=activities, messages=org.messages.clear())
+    if system == "salesforce":
+        account_id = pl.when(_CONVERTED).then("account_id")
+        leads = org.leads.with_columns(account_id)
+        return replace(org, leads=leads, activities=activities.drop("asset"))
+    if system == "hubspot":
+        return org
+    unheld = ["account_id", "converted_at", *(["disqualified_at"] if system == "pardot" else [])]
+    return replace(
+        org,
+        leads=org.leads.drop(unheld),
+        accounts=org.accounts.clear(),
+        opportunities=org.opportunities.drop("account_id"),
+    )

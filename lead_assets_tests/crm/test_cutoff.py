@@ -40,6 +40,14 @@ def test_later_rows_do_not_change_how_a_column_is_typed(read):
     assert after["seats"].to_list() == [5, 7, None, None]
 
 
+def test_later_text_does_not_stop_dates_being_dates_and_versions_never_are(read):
+    rows = "1,2024-01-05,2024-01-06,1.2.10\n" + "".join(
+        f"{n},2024-02-01,none yet,\n" for n in (2, 3)
+    )
+    leads = read({"a.csv": "lead_id,created_at,trial,app\n" + rows}).cut("2024-01")[0].leads
+    assert leads["trial", "app"].rows() == [(datetime(2024, 1, 6), "1.2.10")]
+
+
 def test_forecasts_and_placeholders_do_not_move_the_as_of_time(read):
     deals = "lead_id,created_at,closed_at,won\n1,2024-02-01,2024-09-30,\n3,2024-01-20,2024-02-02,false\n"
     events = "lead_id,occurred_at,type\n1,2099-01-01,call\n"
@@ -65,3 +73,7 @@ def test_a_source_that_stopped_is_told_from_one_that_is_only_sparse(read):
     assert summary.outcomes_until == summary.as_of
     assert summary.activities_until.date() == days[99] + timedelta(days=1)
     assert summary.notes[0].startswith("Activities stop on 2024-04-09")
+
+    fresh = pl.DataFrame({"lead_id": 0, "occurred_at": days, "type": "visit"})
+    _, summary = read({"a.csv": leads.head(300), "b.csv": fresh}).cut()
+    assert summary.outcomes_until.date() == days[300]

@@ -66,6 +66,9 @@ SAVED_AS = {
     "book.xlsx": written(TYPED.write_excel, position="B3"),
     "typed.parquet": written(TYPED.write_parquet),
     "lines.jsonl": TYPED.write_ndjson(),
+    "airbyte.json": TYPED.select(_airbyte_data=pl.struct(pl.all())).write_ndjson(),
+    "array.json": TYPED.write_json(),
+    "fenced.txt": f"```\n{CLEAN}```\n",
 }
 
 
@@ -179,7 +182,9 @@ def test_a_file_past_a_limit_is_refused(read, monkeypatch, name):
 
 def test_what_is_not_understood_is_listed_with_the_nearest_match(read):
     log = "lead_id,when,type\n2,2024-01-01,call\n2,2024-01-02,call\n"
-    reading = read({"a.csv": CLEAN, "web events.csv": log, "b.csv": log, "notes.pdf": b"%PDF"})
+    reading = read(
+        {"a.csv": CLEAN, "web events.csv": log, "b.csv": log, "notes.pdf": b"%PDF", "_SUCCESS": ""}
+    )
     listed = dict(reading.files["file", "understood_as"].iter_rows())
     assert listed["web events.csv"].endswith(
         "nearest is native activities, but it lacks occurred_at"
@@ -217,6 +222,13 @@ def test_a_column_may_be_called_anything(read):
     person = read({"a.csv": text}).people().row(0, named=True)
     wanted = {"status": "scored", "status_": "s", "^.*$_": "r", "*_": "t", "line": 1, "x 9": 4}
     assert {name: person[name] for name in wanted} == wanted
+
+
+def test_headers_that_a_crm_also_uses_do_not_make_a_file_that_crms(read):
+    reading = read(
+        {"prospects.csv": "id,email,created_at,is_converted,score\n1,a@b.c,2024-01-01,,7\n"}
+    )
+    assert reading.leads["crm_object", "converted", "score"].rows() == [(None, None, "7")]
 
 
 def test_a_list_of_companies_with_sizes_is_the_reference_table(read):

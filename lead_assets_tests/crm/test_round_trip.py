@@ -1,14 +1,12 @@
 """One simulated org gives the same people, conversions and events in every system's format."""
 
-from dataclasses import replace
-
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
 from lead_assets.demo import simulate
 from lead_assets.months import Month
-from lead_assets_tests.crm.crm_formats import FORMATS, activities_held_by, write_as
+from lead_assets_tests.crm.crm_formats import FORMATS, in_native_form, write_as
 from lead_assets_tests.crm.reading import read_folder
 
 
@@ -33,13 +31,9 @@ def _facts(reading, month):
 
 @pytest.mark.parametrize("system", FORMATS)
 def test_each_format_gives_what_the_native_one_does(system, org, tmp_path):
-    replace(org, activities=activities_held_by(system, org)).write(tmp_path / "native")
+    in_native_form(system, org).write(tmp_path / "native")
     write_as(system, org, tmp_path / system)
-    outcome = "opportunity_created" if system in ("pardot", "marketo") else None
-    native, other = (
-        read_folder(tmp_path / "native", outcome=outcome),
-        read_folder(tmp_path / system),
-    )
+    native, other = read_folder(tmp_path / "native"), read_folder(tmp_path / system)
 
     assert other.rejected_rows.is_empty()
     assert other.files["understood_as"].str.to_lowercase().str.starts_with(system).all()

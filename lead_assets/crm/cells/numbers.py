@@ -25,8 +25,13 @@ def _proof(mark: str, other: str) -> str:
 
 
 def _bare(cells: pl.Series) -> pl.Series:
-    bare = cells.str.replace_all(_CURRENCY, "").str.replace_all(_SPACING, "").str.to_lowercase()
-    return bare.str.replace("−", "-", literal=True).str.replace(r"^\((.*)\)$", "-$1")
+    bare = (
+        cells.str.normalize("NFKC")
+        .str.replace_all(_CURRENCY, "")
+        .str.replace_all(_SPACING, "")
+        .str.to_lowercase()
+    )
+    return bare.str.replace("−", "-", literal=True).str.replace(r"^\((.*)\)$|^(.*\d)-$", "-$1$2")
 
 
 def proven_decimal_mark(cells: pl.Series) -> str | None:

@@ -17,9 +17,16 @@ NO_VALUE = r"(?i)^(n/?a|nan|nat|none|null|unknown|[-–?.]+|#[a-z/0]+[!?]?|0000-
 _REAL_TIMES = (datetime(1970, 1, 3), datetime(2200, 1, 1))
 # Rows enough to show a sheet's conventions.
 _SAMPLE_ROWS = 1_000
-_DATE_LIKE = r"^(\d{1,4}|\pL{3,9})[-/. ]+(\d\d?|\pL{3,9})[-/., ]+\d"
+STANDARD_TIME = "%Y-%m-%d %H:%M:%S"
+# A date that begins with its day or its month.
+_SHORT_FIRST = r"^(\pL+,? )?\d\d?[-/. ]+\d"
+# Takes no `1.2.10`, which is likelier a version.
+_DATE_LIKE = (
+    r"^(\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/]\d\d?[-/]\d\d|\d\d?\. ?\d\d?\. ?\d{4}|\d\d\.\d\d\.\d\d\b"
+    r"|\d\d?[- ]\pL{3,9}[-,. ]+\d\d|\pL{3,9}\.? \d\d?,? \d{4})"
+)
 _NUMBER_LIKE = (
-    r"^[-+−(]?(\p{Sc}|[A-Z]{3})?\s?-?\d[\d.,\s'’]*([eE][-+]?\d+)?(\p{Sc}|%|[A-Z]{3})?\)?$"
+    r"^[-+−(]?(\p{Sc}|[A-Z]{3})?\s?-?\d[\d.,\s'’]*([eE][-+]?\d+)?(\p{Sc}|%|[A-Z]{3})?[-)]?$"
 )
 
 
@@ -39,8 +46,7 @@ class CellReader:
             zone = self._settings.timezone
             return parse_times(texts, day_first=day_first, timezone=zone, serials=serials)
 
-        local = cells.filter(cells.str.slice(4, 1) != "-")
-        local = pl.concat([local, cells.filter(cells.str.slice(1, 1) == "-")]).unique()
+        local = cells.filter(cells.str.contains(_SHORT_FIRST)).unique()
         if local.is_empty() or read(local, True).equals(read(local, False)):
             return read(cells, False)
         return read(cells, self._day_first(local))
@@ -72,15 +78,18 @@ class CellReader:
         sample = _sample(cells.drop_nulls())
         if sample.str.contains(r"^(?i)(true|false)$").all():
             return cells.str.to_lowercase()
-        if _mostly(sample, _DATE_LIKE) and not _mostly(sample, r"^\d{1,3}(\.\d{3})+(,\d+)?$"):
-            times = self.times(cells, serials=False)
-            return times.dt.to_string("%Y-%m-%d %H:%M:%S").fill_null(cells)
-        if _mostly(sample, _NUMBER_LIKE):
-            is_styled = cells.str.contains(r"[^\d-]")
-            if is_styled.any():
-                numbers = self.numbers(cells.set(~is_styled.fill_null(False), None), ranges=False)
-                return numbers.cast(pl.String).str.strip_suffix(".0").fill_null(cells)
-        return cells
+        if _mostly(sample, _NUMBER_LIKE) and not _mostly(sample, _DATE_LIKE):
+            styled = cells.set(cells.str.contains(r"^-?[0-9]+$").fill_null(False), None)
+            numbers = self.numbers(styled, ranges=False)
+            return numbers.cast(pl.String).str.strip_suffix(".0").fill_null(cells)
+        # Every date is respelled, however few, so that later rows of text change no month's type.
+        is_date = cells.str.contains(_DATE_LIKE).fill_null(False)
+        if not is_date.any():
+            return cells
+        dates = cells.set(~is_date, None)
+        if not _mostly(sample, _DATE_LIKE):  # A stray date is not worth a refusal.
+            dates = dates.set(dates.str.contains(_SHORT_FIRST).fill_null(False), None)
+        return self.times(dates, serials=False).dt.to_string(STANDARD_TIME).fill_null(cells)
 
     def _day_first(self, cells: pl.Series) -> bool:
         orders = proven_orders(cells)

@@ -23,7 +23,7 @@ _COMMON = {
 
 _GENERAL = (
     r"(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s+)?"
-    r"(?<a>\d{1,4}|\pL{3,9})(?:st|nd|rd|th)?(?<separator>[-/.\s])\s?"
+    r"(?<a>\d{1,4}|\pL{3,9})(?:st|nd|rd|th)?[-/.\s]\s?"
     r"(?<b>\d{1,2}|\pL{3,9})(?:st|nd|rd|th)?[-/.,\s]+(?<c>\d{4}|\d{1,2})"
     r"(?:(?:T|,?\s+(?:at\s)?)(?<hour>\d{1,2})[:.](?<minute>\d\d)"
     r"(?:[:.](?<second>\d\d)(?:[.,](?<fraction>\d+))?)?\s*(?:(?<half>[ap])\.?m\.?)?"
@@ -65,7 +65,7 @@ def proven_orders(cells: pl.Series) -> set[bool]:
     >>> proven_orders(pl.Series(["03/04/2024", "25/04/2024"]))
     {True}
     """
-    parts = cells.str.extract_groups(r"^(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(?:\d{4}|\d\d)\b")
+    parts = cells.str.extract_groups(r"^(?:\pL+,? )?(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(?:\d{4}|\d\d)\b")
     a, separator, b = parts.struct.unnest().drop_nulls()
     a, b = a.cast(pl.Int8, strict=False), b.cast(pl.Int8, strict=False)
     proofs = {True: a.is_between(13, 31) & (b <= 12), False: b.is_between(13, 31) & (a <= 12)}
@@ -111,7 +111,8 @@ def _parse_general(cells: pl.Series, day_first: bool, timezone: str) -> pl.Serie
     minutes = number("zone_hours") * 60 + number("zone_minutes").fill_null(0)
     east = pl.when(pl.col("sign") == "-").then(-minutes).otherwise(minutes).fill_null(0)
     times, is_absolute = (
-        cells.str.extract_groups(_GENERAL)
+        cells.str.normalize("NFKC")
+        .str.extract_groups(_GENERAL)
         .struct.unnest()
         .select(
             time=local + pl.duration(microseconds=micros.fill_null(0), minutes=-east),

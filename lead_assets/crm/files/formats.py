@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
@@ -15,8 +16,7 @@ from lead_assets.crm.files.delimited import read_delimited, to_utf8
 from lead_assets.crm.files.sheet import MARGIN_ROWS, Sheet, find_header, make_sheet
 from lead_assets.errors import InputError
 
-_TEXT_SUFFIXES = {"", ".csv", ".tsv", ".tab", ".txt", ".psv", ".dat", ".json", ".jsonl", ".ndjson"}
-_TABLE_SUFFIXES = _TEXT_SUFFIXES | {".gz", ".zip", ".xlsx", ".xlsm", ".xls", ".parquet"}
+_TABLE_SUFFIX = r"csv|tsv|tab|txt|psv|dat|(nd)?jsonl?|gz|zip|xls[xm]?|parquet"
 # A gzip file in a zip archive is as deep as exports go.
 _MAX_DEPTH = 2
 _CHUNK_BYTES = 2**24
@@ -88,11 +88,15 @@ def _unpack(name: str, data: bytes, depth: int) -> Iterator[tuple[str, bytes]]:
 
 
 def _tables(name: str, data: bytes, known: Collection[str], encoding: str | None) -> list[Sheet]:
-    suffix = PurePosixPath(name).suffix.lower()
+    suffix = PurePosixPath(name).suffix.lower()[1:]
     if data.startswith(b"PAR1"):
         limits.refuse_wide(name, len(pl.read_parquet_schema(io.BytesIO(data))))
         return [_from_typed(name, pl.read_parquet(data))]
-    if suffix[1:].isalpha() and suffix not in _TABLE_SUFFIXES:
+    # What follows the last full stop may also be part of a date, or nothing.
+    is_other_kind = re.fullmatch(r"\d?[a-z]\w{0,4}", suffix) and not re.fullmatch(
+        _TABLE_SUFFIX, suffix
+    )
+    if is_other_kind or not (data or suffix):
         return [Sheet(name, [], pl.DataFrame())]
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _worksheets(name, data, known)
@@ -102,7 +106,9 @@ def _tables(name: str, data: bytes, known: Collection[str], encoding: str | None
         return []
     if start.startswith(b"<"):
         raise InputError(f"{name} is a web page, not a table. Export it as CSV or XLSX.")
-    if start.startswith(b"{") and suffix != ".json":
+    if re.match(rb"\[\s*\{|\{\s*\n", start):
+        return [_from_typed(name, pl.read_json(text, infer_schema_length=None))]
+    if start.startswith(b"{"):
         return [_from_typed(name, pl.read_ndjson(text, infer_schema_length=None))]
     return [read_delimited(name, text, known)]
 
@@ -131,6 +137,8 @@ def _worksheets(name: str, data: bytes, known: Collection[str]) -> list[Sheet]:
 
 
 def _from_typed(name: str, frame: pl.DataFrame) -> Sheet:
+    if isinstance(frame.schema.get("_airbyte_data"), pl.Struct):
+        frame = frame.unnest("_airbyte_data")
     limits.refuse_wide(name, frame.width)
     texts = pl.DataFrame([_as_text(column).alias(str(i)) for i, column in enumerate(frame)])
     return make_sheet(name, frame.columns, texts.with_row_index("line", offset=1))
@@ -140,7 +148,10 @@ def _as_text(column: pl.Series) -> pl.Series:
     if isinstance(column.dtype, pl.Struct):
         return column.struct.json_encode()
     if isinstance(column.dtype, pl.List | pl.Array):
-        return column.cast(pl.List(pl.String), strict=False).list.join(";")
+        items = column.cast(pl.List(column.dtype.inner))
+        if column.dtype.inner.is_nested():
+            return pl.DataFrame({"items": items}).to_struct().struct.json_encode()
+        return items.cast(pl.List(pl.String), strict=False).list.join(";")
     if isinstance(column.dtype, pl.Duration):
         column = column.dt.total_seconds()
     if column.dtype.is_float():
@@ -149,7 +160,7 @@ def _as_text(column: pl.Series) -> pl.Series:
 
 
 def _damaged(name: str, error: Exception) -> InputError:
-    # A library's own message may quote the file's cells, so only its kind is given.
+    # A library's own message may quote the file's cells, so it is not passed on.
     cause = error.strerror if isinstance(error, OSError) and error.strerror else None
     return InputError(
         f"{name} cannot be read ({cause or 'it is damaged, locked or only partly copied'}). "

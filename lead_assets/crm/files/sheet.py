@@ -75,7 +75,7 @@ def _without_margins(rows: pl.DataFrame, headers: list[str]) -> pl.DataFrame:
     worded = pl.sum_horizontal(~cell.str.contains(_FIGURE) for cell in cells)
     is_total = first.str.contains(_TOTAL) & (worded <= 1)
     is_remark = (filled == 1) & (len(cells) > 1)
-    opens_footer = is_total | (is_remark & first.str.contains(r"\s"))
+    opens_footer = is_total | (is_remark & first.str.contains(r"\s|^\W+$"))
     in_last_run = (is_total | is_remark | (worded == 0)).cum_min(reverse=True)
     # A report's footer may begin with a one-word name, but then a blank line comes before it.
     set_apart = is_remark & (pl.col("line").diff() > 1) & opens_footer.shift(-1)

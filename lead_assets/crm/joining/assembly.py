@@ -6,140 +6,113 @@ import polars as pl
 
 from lead_assets.crm.extraction import Part
 from lead_assets.crm.joining import deals, engagement, records
+from lead_assets.crm.joining.tally import Tally
 from lead_assets.crm.joining.versions import merge
 from lead_assets.crm.staging import FIELDS, FURTHER
 from lead_assets.crm.systems import native, salesforce
 from lead_assets.crm.tables import REJECTED_ROWS, SCHEMAS, Tables
+from lead_assets.crm.timeline import latest_before
 from lead_assets.schema import Schema
 
 # The columns that `people` adds. A further column may not share their names either.
 _RESERVED = {"person_id", "lead_ids", "status", *SCHEMAS["leads"].columns}
 
 
-class Assembly:
-    """`tables()` is called once. `notes` then says what it counted."""
+def assemble_tables(parts: list[Part], now: datetime) -> tuple[Tables, list[str]]:
+    """The tables, and notes that count what was left out. Times from `now` on are plans."""
+    assembly = _Assembly(parts, now)
+    return assembly.tables(), assembly.tally.notes
 
+
+class _Assembly:
     def __init__(self, parts: list[Part], now: datetime) -> None:
-        self.notes: list[str] = []
+        self.tally = Tally()
         self._parts = parts
-        self._now = now
-        self._staged = {table: merge(table, parts, now) for table in FIELDS}
+        self._staged = staged = {table: merge(table, parts, now) for table in FIELDS}
+        self._exported_at = _last_certain_time(staged, now)
         self._rejected = [
             part.rows.drop_nulls("fault").select(
                 file=pl.lit(part.file), line="line", reason="fault"
             )
             for part in parts
         ]
-        self._accounts = records.surviving_accounts(self._staged["accounts"])
+        self._accounts = records.surviving_accounts(staged["accounts"])
         self._leads = records.surviving_leads(
-            self._staged["leads"],
-            self._staged["activities"],
-            self._staged["account_links"],
-            self._accounts,
+            staged["leads"], staged["activities"], staged["account_links"], self._accounts
         )
 
     def tables(self) -> Tables:
-        self._count(
-            len(self._leads.deleted) + len(self._accounts.deleted), "deleted records are left out"
-        )
-        self._count(
-            self._staged["leads"].height - self._leads.rows.height - len(self._leads.deleted),
-            "records were merged into others",
-        )
-        exported_at = self._exported_at()
-        activities = self._activities(exported_at)
+        self._count_records()
+        activities = self._activities()
         from_crms = activities.filter(~self._from(native.SYSTEM))
         frames = {
             "leads": engagement.with_unsubscribes(self._leads.rows, from_crms),
             "accounts": self._accounts.rows,
             "activities": activities,
-            "opportunities": self._opportunities(exported_at),
+            "opportunities": self._opportunities(),
             "messages": self._messages(from_crms),
             "company_reference": self._staged["company_reference"],
         }
-        rejected = pl.concat([REJECTED_ROWS.empty(), *self._rejected])
+        rejected = pl.concat([REJECTED_ROWS.empty(), *self._rejected]).unique()
         return Tables(
             **{table: _finished(frame, SCHEMAS[table]) for table, frame in frames.items()},
-            rejected_rows=rejected.sort("file", "line", "reason").unique(
-                ["file", "line"], keep="first", maintain_order=True
-            ),
+            rejected_rows=rejected.sort(rejected.columns),
         )
 
-    def _exported_at(self) -> datetime | None:
-        """The last time that cannot be a plan. The export was made no earlier."""
-        staged = self._staged
-        logged = staged["activities"]["occurred_at"].filter(
-            staged["activities"]["scheduled"].is_null() | ~staged["activities"]["scheduled"]
-        )
-        stamps = (
-            frame[name]
-            for frame in staged.values()
-            for name in ("created_at", "converted_at", "modified_at", "sent_at")
-            if name in frame
-        )
-        latest = [times.filter(times < self._now).max() for times in (logged, *stamps)]
-        return max((time for time in latest if isinstance(time, datetime)), default=None)
+    def _count_records(self) -> None:
+        read = sum(p.rows["fault"].null_count() for p in self._parts if p.layout.table == "leads")
+        distinct, deleted = self._staged["leads"].height, len(self._leads.deleted)
+        self.tally.count("Rows of leads that repeat a record", read - distinct)
+        self.tally.count("Leads merged into others", distinct - self._leads.rows.height - deleted)
+        self.tally.count("Left out deleted leads", deleted)
+        self.tally.count("Left out deleted accounts", len(self._accounts.deleted))
 
-    def _activities(self, exported_at: datetime | None) -> pl.DataFrame:
-        staged = self._staged
+    def _activities(self) -> pl.DataFrame:
+        staged, at = self._staged, pl.col("occurred_at")
         rows = engagement.with_details(
             staged["activities"], staged["activity_details"], staged["campaigns"]
         )
-        is_planned = ~pl.col("done") | (
-            pl.col("scheduled") & (pl.col("occurred_at") > pl.lit(exported_at))
-        )
-        rows = self._without(rows, pl.col("deleted"), "deleted activities are left out")
-        rows = self._without(
-            rows,
-            pl.col("type").is_null(),
-            "log entries are outcomes or record keeping, not engagement",
-        )
-        rows = self._without(
-            rows, is_planned, "activities are planned or were skipped, and are left out"
-        )
-        rows = self._without(
-            rows, pl.col("occurred_at").is_null(), "activities have no time, and are left out"
-        )
-        rows = self._owned(rows, "occurred_at", "activities")
-        return self._without(
-            rows,
-            pl.lit(engagement.by_machines(rows)),
-            "opens, clicks and visits by bots or mail proxies are discounted",
+        is_planned = pl.col("scheduled") & (at > pl.lit(self._exported_at))
+        unwanted = {
+            "deleted activities": pl.col("deleted"),
+            "log entries that are outcomes or record keeping": pl.col("type").is_null(),
+            "activities that are planned or were skipped": is_planned | ~pl.col("done"),
+            "activities with no time": at.is_null(),
+        }
+        rows = self._owned(self.tally.leave_out(rows, unwanted), "occurred_at", "activities")
+        by_machines = pl.lit(engagement.by_machines(rows))
+        return self.tally.leave_out(
+            rows, {"opens, clicks and visits by bots or proxies": by_machines}
         )
 
     def _messages(self, crm_activities: pl.DataFrame) -> pl.DataFrame:
         given = self._owned(self._staged["messages"], "sent_at", "messages")
         rows = pl.concat([given, engagement.email_messages(crm_activities)], how="diagonal")
         impressions = pl.col("impressions").fill_null(1).clip(0)
-        clicks = pl.col("clicks").fill_null(0).clip(0)
-        self._count(
-            rows.select((clicks > impressions).sum()).item(),
-            "messages have more clicks than impressions, and the excess is discounted",
-        )
+        clicks = pl.col("clicks").fill_null(pl.col("clicked_at").is_not_null()).clip(0)
+        excess = rows.select((clicks - impressions).clip(0).sum()).item()
+        self.tally.count("Left out clicks beyond a message's impressions", excess)
         return rows.with_columns(impressions, clicks=pl.min_horizontal(clicks, impressions))
 
-    def _opportunities(self, exported_at: datetime | None) -> pl.DataFrame:
-        staged, is_crm = self._staged, ~self._from(native.SYSTEM)
-        rows = staged["opportunities"]
-        if rows.is_empty():
+    def _opportunities(self) -> pl.DataFrame:
+        staged = self._staged
+        if staged["opportunities"].is_empty():
             return deals.deals_from_stages(self._leads.rows)
-        is_copy = is_crm & ~self._from(salesforce.SYSTEM) & self._from(salesforce.SYSTEM).any()
-        rows = self._without(
-            rows, is_copy, "deals are taken to be copies of Salesforce's, and are left out"
-        )
-        rows = deals.settle_deals(
-            rows.with_columns(is_forecast=is_crm),
-            staged["stages"],
-            staged["merged_deals"],
-            exported_at,
-        )
-        self._count(
-            int(rows["renewal"].sum()), "deals are renewals, which never count as conversions"
-        )
+        from_crm, from_salesforce = ~self._from(native.SYSTEM), self._from(salesforce.SYSTEM)
+        merged_away = staged["merged_deals"]["opportunity_id"].implode()
+        unwanted = {
+            "deleted or merged deals": pl.col("deleted")
+            | pl.col("opportunity_id").is_in(merged_away),
+            "deals with no date": pl.col("created_at").is_null(),
+            "deals taken for copies of Salesforce's": from_crm
+            & ~from_salesforce
+            & from_salesforce.any(),
+        }
+        rows = self.tally.leave_out(staged["opportunities"], unwanted)
+        rows = deals.settle_deals(rows, staged["stages"], from_crm, self._exported_at)
+        self.tally.count("Renewals, which are not conversions", int(rows["renewal"].sum()))
         if rows["stage"].count() and not rows["won"].any():
-            self.notes.append(
-                "No deal is known to be won. If some are, export the column that says so."
-            )
+            self.tally.notes.append("No deal reads as won. If some are, export the won flag too.")
         rows = deals.with_contacts(rows, staged["deal_links"], staged["leads"])
         rows = records.with_owners(rows, "created_at", self._leads, staged["leads"])
         return deals.with_known_parties(rows, self._leads, self._accounts)
@@ -147,51 +120,41 @@ class Assembly:
     def _owned(self, events: pl.DataFrame, time: str, what: str) -> pl.DataFrame:
         """The events of known people and accounts. Those of unknown people are rejected."""
         events = records.with_owners(events, time, self._leads, self._staged["leads"])
-        lead_id = pl.col("lead_id")
-        events = self._without(
-            events,
-            lead_id.is_in(self._leads.deleted.implode()),
-            f"{what} of deleted people are left out",
-        )
-        is_named = pl.coalesce(lead_id, "email").is_not_null()
-        events = events.with_columns(
-            is_named=is_named,
-            lead_id=pl.when(lead_id.is_in(self._leads.rows["lead_id"].implode())).then(lead_id),
-        )
-        is_ownerless = lead_id.is_null()
+        lead_id, no_account = pl.col("lead_id"), pl.lit(True)
         if "account_id" in events:
             events = events.with_columns(self._accounts.current(pl.col("account_id")))
-            is_ownerless &= pl.col("account_id").is_null()
-        events = self._without(
-            events, is_ownerless & ~pl.col("is_named"), f"{what} name nobody, and are left out"
-        )
-        files = dict(enumerate(part.file for part in self._parts))
+            no_account = pl.col("account_id").is_null()
+        unwanted = {
+            f"{what} of deleted people": lead_id.is_in(self._leads.deleted.implode()),
+            f"{what} that name nobody": pl.coalesce(lead_id, "email").is_null() & no_account,
+        }
+        known = pl.when(lead_id.is_in(self._leads.rows["lead_id"].implode())).then(lead_id)
+        events = self.tally.leave_out(events, unwanted).with_columns(known)
+        is_orphan = lead_id.is_null() & no_account
+        file = pl.lit(pl.Series([part.file for part in self._parts])).gather(pl.col("part"))
+        reason = pl.lit("its person is in no file of leads")
         self._rejected.append(
-            events.filter(is_ownerless).select(
-                file=pl.col("part").replace_strict(files, return_dtype=pl.String),
-                line="line",
-                reason=pl.lit("its person is in no file of leads"),
-            )
+            events.filter(is_orphan).select(file=file, line="line", reason=reason)
         )
-        return self._without(
-            events,
-            is_ownerless,
-            f"{what} are of people who are in no file of leads, and are set aside",
-        )
+        return self.tally.leave_out(events, {f"{what} of people in no file of leads": is_orphan})
 
     def _from(self, system: str) -> pl.Expr:
-        return pl.col("part").is_in(
-            [i for i, part in enumerate(self._parts) if part.layout.system == system]
-        )
+        own = [index for index, part in enumerate(self._parts) if part.layout.system == system]
+        return pl.col("part").is_in(own)
 
-    def _without(self, rows: pl.DataFrame, condition: pl.Expr, note: str) -> pl.DataFrame:
-        unwanted = rows.select(condition.fill_null(False)).to_series()
-        self._count(int(unwanted.sum()), note)
-        return rows.filter(~unwanted) if unwanted.any() else rows
 
-    def _count(self, count: int, note: str) -> None:
-        if count:
-            self.notes.append(f"{count:,} {note}.")
+def _last_certain_time(staged: dict[str, pl.DataFrame], now: datetime) -> datetime | None:
+    """The last time that cannot be a plan. The export was made no earlier."""
+    log = staged["activities"]
+    stamps = (
+        frame[name]
+        for frame in staged.values()
+        for name in ("created_at", "converted_at", "modified_at", "sent_at")
+        if name in frame
+    )
+    return latest_before(
+        now, [log["occurred_at"].filter(log["scheduled"].ne_missing(True)), *stamps]
+    )
 
 
 def _finished(frame: pl.DataFrame, schema: Schema) -> pl.DataFrame:

@@ -13,7 +13,7 @@ _LOST = r"(?i)(\b|closed)(lost|verloren|perdu|perdido)\b"
 
 
 def settle_deals(
-    deals: pl.DataFrame, stages: pl.DataFrame, merged: pl.DataFrame, exported_at: datetime | None
+    deals: pl.DataFrame, stages: pl.DataFrame, has_forecasts: pl.Expr, exported_at: datetime | None
 ) -> pl.DataFrame:
     """`won` and `closed_at` are blank while a deal is open, whatever date is forecast for it."""
 
@@ -25,23 +25,16 @@ def settle_deals(
         "closed", of_stage("closed"), pl.col("stage").str.contains(_LOST), False
     )
     # A CRM keeps a forecast date on a deal that closed early. It closed by its last change.
-    latest = pl.when("is_forecast").then(pl.coalesce("modified_at", pl.lit(exported_at)))
+    latest = pl.when(has_forecasts).then(pl.coalesce("modified_at", pl.lit(exported_at)))
     closed_at = pl.min_horizontal("closed_at", latest)
     # With neither a date nor a last change, nothing says when.
     closed_at = pl.when(pl.coalesce("closed_at", "modified_at").is_not_null()).then(closed_at)
-    is_gone = pl.col("deleted") | pl.col("opportunity_id").is_in(merged["opportunity_id"].implode())
     kind = pl.concat_str("deal_type", "deal_name", separator=" ", ignore_nulls=True)
-    return (
-        deals.filter(~is_gone.fill_null(False), pl.col("created_at").is_not_null())
-        .with_columns(
-            won=pl.when(closed).then(won),
-            closed_at=pl.when(closed).then(closed_at),
-            renewal=pl.col("renewal").fill_null(
-                kind.str.replace_all("_", " ").str.contains(_RENEWAL)
-            ),
-        )
-        .with_columns(not_before("closed_at", "created_at"))
-    )
+    return deals.with_columns(
+        won=pl.when(closed).then(won),
+        closed_at=pl.when(closed).then(closed_at),
+        renewal=pl.col("renewal").fill_null(kind.str.replace_all("_", " ").str.contains(_RENEWAL)),
+    ).with_columns(not_before("closed_at", "created_at"))
 
 
 def with_contacts(deals: pl.DataFrame, links: pl.DataFrame, leads: pl.DataFrame) -> pl.DataFrame:

@@ -4,9 +4,11 @@ from datetime import datetime
 
 import polars as pl
 
+from lead_assets.crm.cells.reader import STANDARD_TIME
 from lead_assets.crm.extraction import Part
 from lead_assets.crm.headers import header_key
 from lead_assets.crm.staging import FIELDS, FURTHER, HAPPENINGS, KEYS
+from lead_assets.crm.timeline import latest_before
 from lead_assets.schema import TEXT, TIME
 
 _PLACE = ["part", "line"]
@@ -75,9 +77,8 @@ def _latest_date(part: Part, now: datetime) -> datetime:
     names = [*HAPPENINGS.get(part.layout.table or "", ["created_at"]), "modified_at"]
     times = [part.rows[name] for name in names if name in part.rows.columns]
     for column in part.rows.select(pl.selectors.starts_with(FURTHER)):
-        times.append(column.str.to_datetime("%Y-%m-%d %H:%M:%S", time_unit="us", strict=False))
-    every = pl.concat(times)
-    return every.filter(every < now).sort().last() or datetime.min  # type: ignore[return-value]
+        times.append(column.str.to_datetime(STANDARD_TIME, time_unit="us", strict=False))
+    return latest_before(now, times) or datetime.min
 
 
 def _newest_versions(

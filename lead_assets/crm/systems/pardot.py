@@ -96,7 +96,7 @@ PROSPECTS = _layout(
     },
     needs=("lead_id", "email"),
     marks="Prospect Id|crm_lead_fid|crm_contact_fid|is_do_not_email|prospect_account_id",
-    file_names="prospect",
+    file_names="pardot",
     is_plain=True,
     derive=common.with_salesforce_links,
 )
