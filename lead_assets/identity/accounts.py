@@ -5,6 +5,7 @@ import polars as pl
 from lead_assets.identity.keys import opaque_keys
 from lead_assets.identity.linking import link
 from lead_assets.identity.members import list_members
+from lead_assets.identity.overrides import fence_off, force_merges
 from lead_assets.identity.tables import ACCOUNT_GROUPS
 from lead_assets.identity.text import commonest
 from lead_assets.settings.identity import IdentitySettings
@@ -32,7 +33,7 @@ def group_accounts(
     )
     if members.is_empty():
         return ACCOUNT_GROUPS.empty()
-    grouped = _group(members)
+    grouped = _group(members, settings)
     # A group is named after its earliest member, so newcomers leave its key alone.
     seeds = members.select(
         pl.coalesce("person " + pl.col("person_id"), "account " + pl.col("account_id"))
@@ -43,14 +44,18 @@ def group_accounts(
             "person_id",
             "account_id",
             account_key=keys.gather(grouped["group"]),
-            history_key=keys.gather(_groups_before_conversions(members, grouped["group"])),
+            history_key=keys.gather(
+                _groups_before_conversions(members, grouped["group"], settings)
+            ),
             company=grouped["canonical_name"],
             rule=grouped["rule"].fill_null("alone"),
         )
     )
 
 
-def _groups_before_conversions(members: pl.DataFrame, groups: pl.Series) -> pl.Series:
+def _groups_before_conversions(
+    members: pl.DataFrame, groups: pl.Series, settings: IdentitySettings
+) -> pl.Series:
     made = pl.col("from_conversion")
     if not members["from_conversion"].any():
         return groups
@@ -59,7 +64,8 @@ def _groups_before_conversions(members: pl.DataFrame, groups: pl.Series) -> pl.S
         members.with_columns(
             pl.when(~made).then("account_id"),
             pl.when(~made_record).then(pl.col("company_id", "domain")),
-        )
+        ),
+        settings,
     )
     # Such a record joins nobody, but its dated deals and activities still need a group.
     history = pl.when(made_record).then(pl.col("earlier").first().over("account_id"))
@@ -72,29 +78,32 @@ def _groups_before_conversions(members: pl.DataFrame, groups: pl.Series) -> pl.S
     )
 
 
-def _group(members: pl.DataFrame) -> pl.DataFrame:
-    members = _fill_countries(_trust_domains(_inherit_from_accounts(members))).with_columns(
-        group=pl.col("member"), rule=pl.lit(None, pl.String)
-    )
+def _group(members: pl.DataFrame, settings: IdentitySettings) -> pl.DataFrame:
+    members = fence_off(_inherit_from_accounts(members), settings.split_accounts)
+    members = _apply_rules(_fill_countries(_trust_domains(members)))
+    return force_merges(members, settings.merge_accounts)
+
+
+def _apply_rules(members: pl.DataFrame) -> pl.DataFrame:
+    members = members.with_columns(group=pl.col("member"), rule=pl.lit(None, pl.String))
+    fence = pl.col("fence")
     company, country, city, domain = map(pl.col, ["company_id", "country", "city", "domain"])
 
-    members = link(members, "account id", [pl.col("account_id")])
-    # Someone who typed another company than their account's must not join the two.
-    own_company = pl.when(~_HAS_ID | (company == pl.col("account_company"))).then(company)
-    members = link(members, "name and place", [own_company, country, city])
-    members = link(members, "domain", [domain, country], apart=_HAS_ID)
+    members = link(members, "account id", [fence, pl.col("account_id")])
+    members = link(members, "name and place", [fence, company, country, city])
+    members = link(members, "domain", [fence, domain, country], apart=_HAS_ID)
 
     # What is left rests on the name alone, so namesakes with different domains stay apart.
     members = members.with_columns(group_domain=domain.min().over("group"))
     namesakes = pl.col("group_domain").drop_nulls().n_unique().over(company, country) > 1
-    name = [company, country, pl.when(namesakes).then("group_domain").fill_null("")]
+    name = [fence, company, country, pl.when(namesakes).then("group_domain").fill_null("")]
     members = link(members, "name, one place known", name, apart=_HAS_ID | city.is_not_null())
     one_city = pl.when(city.drop_nulls().n_unique().over(company, country) <= 1).then(True)
     return link(members, "name, one place known", [*name, one_city], apart=_HAS_ID)
 
 
 def _inherit_from_accounts(members: pl.DataFrame) -> pl.DataFrame:
-    """Fills a member's blank company and country from their CRM account."""
+    """Gives members the company of their CRM account, and its country if they have none."""
 
     def of_account(column: str) -> pl.Expr:
         on_record = pl.col(column).filter(~_IS_PERSON).first()
@@ -102,14 +111,12 @@ def _inherit_from_accounts(members: pl.DataFrame) -> pl.DataFrame:
 
     # An account called "Unknown" or "Individuals" is a bin for people who have none.
     is_bin = ~_IS_PERSON & pl.col("name").is_not_null() & pl.col("company_id").is_null()
-    return (
-        members.with_columns(pl.when(~is_bin.any().over("account_id")).then("account_id"))
-        .with_columns(account_company=of_account("company_id"))
-        .with_columns(
-            pl.col("company_id").fill_null(pl.col("account_company")),
-            pl.col("canonical_name").fill_null(of_account("canonical_name")),
-            pl.col("country").fill_null(of_account("country")),
-        )
+    members = members.with_columns(pl.when(~is_bin.any().over("account_id")).then("account_id"))
+    return members.with_columns(
+        # The account's company comes first, or someone who changed jobs would join two employers.
+        of_account("company_id").fill_null(pl.col("company_id")),
+        pl.col("canonical_name").fill_null(of_account("canonical_name")),
+        pl.col("country").fill_null(of_account("country")),
     )
 
 

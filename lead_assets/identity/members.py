@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from lead_assets.identity.domains import company_domains
+from lead_assets.identity.domains import work_domains
 from lead_assets.identity.places import clean_cities, clean_countries
 
 # Account ids are taken for a product of conversion when this share of their holders converted...
@@ -37,7 +37,7 @@ def list_members(people: pl.DataFrame, accounts: pl.DataFrame) -> pl.DataFrame:
             from_conversion=pl.coalesce("from_conversion", made_for_first_member, False),
             country=clean_countries(members["country"]),
             city=clean_cities(members["city"]),
-            domain=company_domains(members["email"]).fill_null(company_domains(members["website"])),
+            domain=work_domains(members["email"], members["website"]),
         )
         .drop("from_conversion_first", "created_at_first", "created_at", "email", "website")
         .with_row_index("member")

@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from lead_assets.crm.tables import ACCOUNTS
+from lead_assets.crm.tables import ACCOUNTS, COMPANY_REFERENCE
 from lead_assets.identity.accounts import group_accounts
+from lead_assets.identity.firmographics import describe_firms
 from lead_assets.identity.names import canonical_names
 from lead_assets.identity.tables import PEOPLE
 from lead_assets.settings.identity import IdentitySettings
@@ -29,3 +30,14 @@ def together(groups, key="account_key"):
     """The numbers of the people in each group."""
     numbers = groups.drop_nulls("person_id").group_by(key).agg(pl.col("person_id").cast(int).sort())
     return sorted(numbers["person_id"].to_list())
+
+
+def describe(people, accounts=(), reference=(), cache=None, **settings):
+    return describe_firms(
+        people_table(people),
+        table(ACCOUNTS, accounts),
+        account_groups(people, accounts),
+        table(COMPANY_REFERENCE, reference),
+        IdentitySettings(**settings),
+        cache,
+    )

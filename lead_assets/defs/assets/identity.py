@@ -8,11 +8,11 @@ from lead_assets.defs.org_month_asset import org_month_asset
 from lead_assets.identity.accounts import group_accounts
 from lead_assets.identity.firmographics import describe_firms
 from lead_assets.identity.names import canonical_names
+from lead_assets.identity.review import account_clusters, name_clusters
 from lead_assets.identity.tables import (
     ACCOUNT_GROUPS,
     ACCOUNT_PROFILES,
     COMPANY_NAMES,
-    Firmographics,
 )
 from lead_assets.orgs.partition import Partition
 from lead_assets.settings import Settings
@@ -20,17 +20,23 @@ from lead_assets.settings import Settings
 
 @org_month_asset("identity", COMPANY_NAMES)
 def canonical_company_names(
-    people: pl.DataFrame, accounts: pl.DataFrame, settings: Settings
+    people: pl.DataFrame, accounts: pl.DataFrame, partition: Partition, settings: Settings
 ) -> dg.Output:
     """Every spelling of a company, brought to the best one that someone typed."""
-    names = canonical_names(people, accounts, settings)
-    largest = (
-        names.drop_nulls("company_id")
-        .group_by("canonical_name")
-        .agg(spellings=pl.len(), typed_as=pl.col("name").head(8).str.join(" | "))
-        .sort("spellings", "canonical_name", descending=[True, False])
+    names = canonical_names(people, accounts, settings, partition.org.cache)
+    clusters = name_clusters(names)
+    junk = names.filter(pl.col("company_id").is_null()).sort("records", descending=True)
+    return dg.Output(
+        names,
+        metadata={
+            "companies": names["company_id"].drop_nulls().n_unique(),
+            "least certain clusters": metadata.table(
+                clusters.sort("confidence", maintain_order=True)
+            ),
+            "largest clusters": metadata.table(clusters),
+            "taken for no company": metadata.table(junk[["name", "records"]]),
+        },
     )
-    return dg.Output(names, metadata={"largest clusters": metadata.table(largest)})
 
 
 @org_month_asset("identity", ACCOUNT_GROUPS)
@@ -42,7 +48,19 @@ def account_groups(
 ) -> dg.Output:
     """Which people buy together, and the rule that joined each of them."""
     groups = group_accounts(people, accounts, canonical_company_names, settings)
-    return dg.Output(groups, metadata={"rules": metadata.counts(groups["rule"])})
+    clusters = account_clusters(groups)
+    mixed = clusters.filter(pl.max_horizontal("companies", "crm_accounts") > 1).sort(
+        "companies", "crm_accounts", descending=True, maintain_order=True
+    )
+    return dg.Output(
+        groups,
+        metadata={
+            "accounts": groups["account_key"].n_unique(),
+            "accounts with several names or CRM ids": metadata.table(mixed),
+            "largest accounts": metadata.table(clusters),
+            "rules": metadata.counts(groups["rule"]),
+        },
+    )
 
 
 @org_month_asset("identity", ACCOUNT_PROFILES, table="accounts")
@@ -53,7 +71,16 @@ def firmographics(
     company_reference: pl.DataFrame,
     partition: Partition,
     settings: Settings,
-) -> Firmographics:
+) -> dg.Output:
     """Each account's region, segment and size, and each person's seniority."""
     cache = partition.org.cache
-    return describe_firms(people, accounts, account_groups, company_reference, settings, cache)
+    firms = describe_firms(people, accounts, account_groups, company_reference, settings, cache)
+    return dg.Output(
+        firms,
+        metadata={
+            "sizes estimated": firms.accounts.filter("size_estimated").height,
+            "segments": metadata.counts(firms.accounts["segment"]),
+            "countries": metadata.counts(firms.accounts["country"]),
+            "seniorities": metadata.counts(firms.people["seniority"]),
+        },
+    )
