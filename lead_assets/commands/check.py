@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import polars as pl
 
@@ -98,9 +97,7 @@ def _describe_learning(
     """Builds the leads' training rows, as a run would."""
     accounts = tables.accounts
     groups = group_accounts(people, accounts, canonical_names(people, accounts, settings), settings)
-    with TemporaryDirectory() as cache:
-        reference = tables.company_reference
-        firms = describe_firms(people, accounts, groups, reference, settings, Path(cache))
+    firms = describe_firms(people, accounts, groups, tables.company_reference, settings)
     events = (tables.activities, tables.messages, tables.opportunities)
     timelines = build_timelines(people, groups, firms, accounts, *events, summary, settings)
     horizon = find_horizon(timelines, settings)

@@ -1,7 +1,7 @@
 """`lead-assets names`: company-name resolution on its own."""
 
+import gzip
 import re
-import zipfile
 import zlib
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import polars as pl
 
 from lead_assets.commands.console import say
 from lead_assets.crm.files.delimited import to_utf8
-from lead_assets.crm.files.formats import unpack
+from lead_assets.crm.files.limits import MAX_FILE_BYTES, refuse_large
 from lead_assets.crm.files.sheet import MARGIN_ROWS
 from lead_assets.crm.headers import header_key
 from lead_assets.crm.spreadsheet import write_csv
@@ -41,9 +41,11 @@ def names(source: Path, out: Path) -> None:
 def _read_every_row(source: Path) -> pl.DataFrame:
     """Unlike a drop's reader, keeps blank rows and a last row called `Total`: rows must line up."""
     try:
-        _, data = next(unpack(source, str(source)))
-    except (EOFError, StopIteration, zipfile.BadZipFile, zlib.error):
-        raise InputError(f"{source} is damaged or empty. Save it again as CSV.") from None
+        with (gzip.open if source.suffix == ".gz" else open)(source, "rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        raise InputError(f"{source} is damaged. Copy or export it again.") from None
+    refuse_large(str(source), len(data))
     lines = to_utf8(str(source), data, None).splitlines()
     for number, line in enumerate(lines[:MARGIN_ROWS]):
         if header := _NAME_HEADER.search(line):

@@ -22,8 +22,9 @@ def describe_firms(
     account_groups: pl.DataFrame,
     company_reference: pl.DataFrame,
     settings: IdentitySettings,
-    cache_folder: Path,
+    cache_folder: Path | None = None,
 ) -> Firmographics:
+    """Without a `cache_folder`, nothing is looked up online."""
     persons = _facts(people).with_columns(
         people["person_id"],
         name=people["company"],

@@ -51,7 +51,8 @@ def simulated_list(names, size):
     random, letters = np.random.default_rng(0), list("abcdefghijklmnopqrstuvwxyz")
     first, others = names.str.extract(r"^(\S*)"), names.str.replace(r"^\S*", "")
     copies = [
-        first.str.to_lowercase().str.replace_many(letters, random.permutation(letters).tolist()) + others
+        first.str.to_lowercase().str.replace_many(letters, random.permutation(letters).tolist())
+        + others
         for _ in range(size // len(names) + 1)
     ]
     return pl.concat(copies).head(size).to_frame("name")

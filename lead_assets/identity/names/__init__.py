@@ -33,9 +33,7 @@ def canonical_names(
         ]
     )
     spellings = count_spellings(records["name"])
-    texts = spellings["name"]
-    if cache_folder:
-        texts = texts.replace(_english_names(records["name"], settings, cache_folder))
+    texts = spellings["name"].replace(_english_names(records["name"], settings, cache_folder))
     resolved = split_by_domain(spellings.hstack(resolve(texts, _matcher(settings))), records)
     return with_canonical_names(split_as_told(resolved, settings.split_accounts))
 
@@ -54,7 +52,9 @@ def _matcher(settings: IdentitySettings) -> Matcher:
     return partial(matching.match_names, scorer=load_scorer())
 
 
-def _english_names(typed: pl.Series, settings: IdentitySettings, cache: Path) -> dict[str, str]:
+def _english_names(
+    typed: pl.Series, settings: IdentitySettings, cache: Path | None
+) -> dict[str, str]:
     # Imported here because the look-up itself imports this package, to clean names.
     from lead_assets.identity.wikidata import look_up_companies
 

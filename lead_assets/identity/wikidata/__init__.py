@@ -28,9 +28,11 @@ class _Saved(BaseModel):
     rest_until: float = 0
 
 
-def look_up_companies(typed: pl.Series, settings: IdentitySettings, cache: Path) -> pl.DataFrame:
+def look_up_companies(
+    typed: pl.Series, settings: IdentitySettings, cache: Path | None
+) -> pl.DataFrame:
     """A company reference for the names that Wikidata knows, with their `english_name`."""
-    if settings.wikidata_contact is None:
+    if settings.wikidata_contact is None or cache is None:
         return _FOUND.empty()
     from filelock import FileLock
 
