@@ -1,4 +1,8 @@
-"""The choices that the choosing split makes. Each keeps its default until evidence moves it."""
+"""The choices that the choosing split makes. Each keeps its default until evidence moves it.
+
+Simple models look best when taught on little. So evidence is discounted by `taught_share`, the
+share of the final fit's conversions that the choosing split taught with.
+"""
 
 import numpy as np
 
@@ -8,10 +12,12 @@ from lead_assets.models.metrics import Judge
 from lead_assets.models.model import Model
 from lead_assets.models.outcomes import Outcomes
 
-# Other parameters must make the held-out outcomes this much likelier, as a logarithm.
-PARAMETER_HURDLE = 1.0
+# Other parameters must make the held-out outcomes this much likelier, as a logarithm, and cut the
+# loss by this share. Smaller gains do not carry over to the final fit.
+PARAMETER_HURDLE = 2.0
+PARAMETER_HURDLE_SHARE = 0.01
 # The blend's weights are held to their defaults as by a normal prior of this deviation.
-BLEND_WEIGHT_DEVIATION = 0.25
+BLEND_WEIGHT_DEVIATION = 0.3
 # A challenger must beat the blend's AUC by the margin in this share of the resamples. The share
 # is high because about ten challengers get a try.
 CHALLENGE_MARGIN = 0.002
@@ -20,19 +26,22 @@ CHALLENGE_CONFIDENCE = 0.99
 MIN_EVIDENCE_TO_CHALLENGE = 20
 
 
-def best_candidate(models: list[Model], choosing: Outcomes) -> int:
+def best_candidate(models: list[Model], choosing: Outcomes, taught_share: float) -> int:
     """The place of the best of one entrant's models. The first is the default."""
     if len(models) == 1 or not choosing.evidence:
         return 0
     costs = []
-    for place, model in enumerate(models):
+    for model in models:
         output = model.predict(choosing.rows)
         probability = model.uncalibrated.sloped(output, choosing).probability(output)
-        costs.append(choosing.surprise(probability) + PARAMETER_HURDLE * (place > 0))
+        costs.append(choosing.surprise(probability))
+    costs[0] -= max(PARAMETER_HURDLE, PARAMETER_HURDLE_SHARE * costs[0]) / taught_share
     return int(np.argmin(costs))
 
 
-def blend_weights(outputs: dict[str, np.ndarray], choosing: Outcomes) -> dict[str, float]:
+def blend_weights(
+    outputs: dict[str, np.ndarray], choosing: Outcomes, taught_share: float
+) -> dict[str, float]:
     """For those of the blend's members that have outputs."""
     from scipy.optimize import minimize
 
@@ -47,7 +56,9 @@ def blend_weights(outputs: dict[str, np.ndarray], choosing: Outcomes) -> dict[st
         """Of the weights, and last a shift in level."""
         weights = values[:-1]
         output = (log_odds - centre) @ weights + centre @ default + values[-1]
-        strayed = np.sum((weights - default) ** 2) / BLEND_WEIGHT_DEVIATION**2 / 2
+        strayed = (
+            np.sum((weights - default) ** 2) / (BLEND_WEIGHT_DEVIATION * taught_share) ** 2 / 2
+        )
         return choosing.surprise(start.probability(output)) + strayed
 
     bounds = [(0.01, None)] * len(members) + [(None, None)]

@@ -14,6 +14,10 @@ from lead_assets.models.outcomes import Outcomes
 
 # Enough to tell which features matter.
 SELECTION_ROWS = 12_000
+# Funnels drift, so the oldest snapshot counts this much beside the newest.
+OLDEST_WEIGHT = 0.35
+# A snapshot shows fewer signs of a distant conversion, so the slowest counts this much.
+SLOWEST_WEIGHT = 0.4
 
 
 @dataclass(frozen=True)
@@ -34,8 +38,16 @@ class Lesson(Outcomes):
     @cached_property
     def weight(self) -> np.ndarray:
         """Averages 1 for each outcome, as suits the libraries. Calibration restores the rate."""
-        weight = pl.col("weight")
+        time, days = pl.col("snapshot_at").dt.epoch("d"), pl.col("days_to_convert")
+        age = ((time.max() - time) / (time.max() - time.min())).fill_nan(0)
+        wait = (days / days.max()).fill_nan(0).fill_null(0)
+        weight = pl.col("weight") * OLDEST_WEIGHT**age * SLOWEST_WEIGHT**wait
         return self.rows.select(weight / weight.mean().over("label")).to_series().to_numpy()
+
+    @property
+    def seed(self) -> int:
+        """Differs from fold to fold, so that a bag's models make different errors."""
+        return self.rows.height
 
     def thinned(self, most: int) -> Self:
         return replace(self, rows=thin(self.rows, most))

@@ -91,9 +91,9 @@ class LinearInputs(Record):
 
 
 def fit_logistic(matrix: np.ndarray, lesson: Lesson, ridge: float) -> tuple[np.ndarray, float]:
-    """The coefficients and the intercept."""
+    """The coefficients and the intercept. The ridge is stiffer where subjects repeat."""
     from sklearn.linear_model import LogisticRegression
 
-    solver = LogisticRegression(C=1 / ridge, solver="newton-cholesky", tol=1e-4)
+    solver = LogisticRegression(C=1 / (ridge * lesson.repeats), solver="newton-cholesky", tol=1e-4)
     solver.fit(matrix, lesson.label, sample_weight=lesson.weight)
     return solver.coef_[0].astype(float), float(solver.intercept_[0])

@@ -26,6 +26,11 @@ class Outcomes:
         subjects, label = self.rows["subject_id"], self.rows["label"]
         return min(subjects.filter(label).n_unique(), subjects.filter(~label).n_unique())
 
+    @cached_property
+    def repeats(self) -> float:
+        """How many rows each subject of `evidence` has: 1 in a flat table, several in a funnel."""
+        return max(1, min(self.label.sum(), (~self.label).sum()) / max(self.evidence, 1))
+
     def surprise(self, probability: np.ndarray) -> float:
         """The negative log-likelihood, on a scale where each subject of `evidence` counts once."""
         losses = -np.log(np.where(self.label, probability, 1 - probability))

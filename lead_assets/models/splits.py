@@ -1,5 +1,6 @@
 """Which rows teach, which choose the champion and which report on it."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import polars as pl
 
 from lead_assets.features.training_set import TrainingSet
 from lead_assets.models.folds import FOLDS, account_hashes
+from lead_assets.models.outcomes import Outcomes
 
 # The newest share of conversions is held out.
 HELD_OUT_SHARE = 0.25
@@ -15,6 +17,8 @@ MIN_TO_TEACH = 15
 MIN_TO_JUDGE = 8
 # A model taught on less of the history than this says little about the final one.
 MIN_TAUGHT_SHARE = 0.15
+# This many held-out converters fix an AUC within about 0.015, so further folds are not tried.
+ENOUGH_TO_REPORT = 1000
 # The recent rate is that of the last snapshots: at least this many days of them, to even out a
 # month's rhythm, and this many of each outcome, to know the rate within about a tenth.
 RECENT_DAYS = 30
@@ -54,14 +58,17 @@ def design_splits(training: TrainingSet) -> Design | None:
         return design
     if not (folds := rows.folds()):
         return None
-    text = f"{FOLDS} folds grouped by account: one chose, and the others gave the reported figures."
+    reporting = folds[
+        1 : 1 + math.ceil(ENOUGH_TO_REPORT * FOLDS / Outcomes(training.rows).evidence)
+    ]
+    text = f"{FOLDS} folds grouped by account: 1 chose, and {len(reporting)} gave the figures."
     if training.kind == "flat":
-        return Design(folds[0], folds[1:], whole, text, folds=tuple(folds))
+        return Design(folds[0], reporting, whole, text, folds=tuple(folds))
     warning = (
         "The history is too short to validate forward in time. The figures come from folds"
         " grouped by account, and may flatter the models."
     )
-    return Design(folds[0], folds[1:], whole, text, (warning,))
+    return Design(folds[0], reporting, whole, text, (warning,))
 
 
 def recent_rows(training: TrainingSet) -> pl.DataFrame:

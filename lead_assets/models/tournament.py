@@ -6,7 +6,7 @@ import polars as pl
 
 from lead_assets.features.training_set import TrainingSet
 from lead_assets.models.calibration import ScoreScale
-from lead_assets.models.choice import blend_weights, choose_champion
+from lead_assets.models.choice import choose_champion
 from lead_assets.models.cold_start import cold_start, what_is_lacking
 from lead_assets.models.entrants import BLEND, BLEND_WEIGHTS, SCORECARD, entrants
 from lead_assets.models.entrants.scorecard import Scorecard
@@ -51,8 +51,8 @@ def _crown(training: TrainingSet, trials: Trials, pinned: str | None) -> Tournam
     design = trials.design
     if trials.withdrawn.keys() >= BLEND_WEIGHTS.keys():
         return None
-    blend = blend_weights({n: h.choosing for n, h in trials.held_out.items()}, trials.choosing)
-    held_out = {BLEND: trials.try_blend(blend)} | trials.held_out
+    blend, blend_outputs = trials.try_blend()
+    held_out = {BLEND: blend_outputs} | trials.held_out
     if pinned in held_out:
         champion, why = pinned, "org.yaml pins it."
     else:

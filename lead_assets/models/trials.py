@@ -10,7 +10,7 @@ import polars as pl
 
 from lead_assets.features.training_set import TrainingSet
 from lead_assets.models.calibration import Calibration
-from lead_assets.models.choice import best_candidate
+from lead_assets.models.choice import best_candidate, blend_weights
 from lead_assets.models.ensemble import Ensemble, Member
 from lead_assets.models.entrants import model_class
 from lead_assets.models.lessons import Lesson
@@ -42,6 +42,7 @@ class Trials:
         self._tests = [training.rows.filter(s.test) for s in (design.choosing, *design.reporting)]
         self.choosing = Outcomes(self._tests[0])
         self.reporting = Outcomes(pl.concat(self._tests[1:]))
+        self._taught_share = design.choosing.train[training.rows["label"].to_numpy()].mean()
         self._lessons: dict[str, Lesson] = {}
         self._params: dict[str, Params] = {}
         self._models: dict[tuple[str, str], Model] = {}
@@ -51,14 +52,20 @@ class Trials:
             with self._withdrawing_on_failure(entrant):
                 model_class(entrant)
         design, rows, features = self.design, self._training.rows, self._training.plan.features
-        masks = {s.lesson: s.train for s in (design.whole, *design.reporting, design.choosing)}
+        masks = {
+            s.lesson: s.train
+            for s in (design.whole, *design.folds, *design.reporting, design.choosing)
+        }
         lessons = side_by_side(lambda m: Lesson.prepare(rows.filter(m), features), masks.values())
         self._lessons = dict(zip(masks, lessons, strict=True))
         side_by_side(self._try, [name for name in entrants if name not in self.withdrawn])
         self.held_out = {name: self.held_out[name] for name in entrants if name in self.held_out}
 
-    def try_blend(self, weights: dict[str, float]) -> HeldOut:
-        return self._hold_out(lambda split: self.ensemble(weights, [split]), Calibration())
+    def try_blend(self) -> tuple[dict[str, float], HeldOut]:
+        """Its weights, among the members that have not withdrawn, and its outputs."""
+        outputs = {name: entry.choosing for name, entry in self.held_out.items()}
+        weights = blend_weights(outputs, self.choosing, self._taught_share)
+        return weights, self._hold_out(lambda split: self.ensemble(weights, [split]), Calibration())
 
     def fit(self, jobs: list[tuple[str, Split]]) -> None:
         def fit_one(job: tuple[str, Split]) -> None:
@@ -88,7 +95,9 @@ class Trials:
             kind, lesson = model_class(entrant), self.design.choosing.lesson
             grid = kind.grid + (kind.wider_grid if self._thorough else [])
             candidates = list(kind.candidates(self._lessons[lesson], grid))
-            best = best_candidate([model for _, model in candidates], self.choosing)
+            best = best_candidate(
+                [model for _, model in candidates], self.choosing, self._taught_share
+            )
             self._params[entrant], self._models[entrant, lesson] = candidates[best]
             self.held_out[entrant] = self._hold_out(
                 lambda split: self.model(entrant, split), kind.uncalibrated

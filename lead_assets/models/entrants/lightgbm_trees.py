@@ -1,4 +1,4 @@
-"""LightGBM on the selected features."""
+"""LightGBM on all the features."""
 
 from collections import defaultdict
 from functools import cached_property
@@ -7,6 +7,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
+from lead_assets.features.plan import Feature
 from lead_assets.features.selection import LIGHTGBM_BASICS
 from lead_assets.models.entrants.boosted import BoostedTrees, leaves_for
 from lead_assets.models.lessons import Lesson
@@ -17,7 +18,7 @@ MIN_ROWS_TO_SHARE = 500
 
 
 class LightGBM(BoostedTrees):
-    grid = [{"trees": 160}, {"trees": 60}]
+    grid = [{"trees": 200}, {"trees": 70}]
     wider_grid = [
         {"trees": trees, "num_leaves": leaves, "learning_rate": 0.03}
         for leaves in (4, 12, 31)
@@ -25,13 +26,20 @@ class LightGBM(BoostedTrees):
     ]
 
     @classmethod
+    def features(cls, lesson: Lesson) -> list[Feature]:
+        return lesson.features
+
+    @classmethod
     def grow(cls, matrix: np.ndarray, lesson: Lesson, trees: int, params: Params) -> bytes:
         fixed = {
             "num_leaves": leaves_for(lesson),
-            "learning_rate": 0.06,
+            "learning_rate": 0.05,
+            "seed": lesson.seed,
             "feature_fraction": 0.5,
-            "lambda_l2": 5,
+            "lambda_l2": 4 * lesson.repeats,
         }
+        if lesson.repeats > 1:  # Exact thresholds would pick out the subjects that repeat.
+            fixed |= {"extra_trees": True, "feature_fraction": 0.3, "max_bin": 63}
         data = lightgbm.Dataset(matrix, lesson.label, weight=lesson.weight)
         booster = lightgbm.train(LIGHTGBM_BASICS | fixed | params, data, trees)
         return booster.model_to_string().encode()

@@ -13,12 +13,14 @@ from lead_assets.models.model import Model, Params, Terms, encode
 
 # An attribute has a trend worth following if one deviation of it moves the log-odds this far.
 MIN_TREND = 0.1
+# Even a handful of columns is restrained as if there were this many.
+MIN_SHARES = 20
 
 
 class LogisticRegression(Model):
     explained_by = "linear terms"
-    grid = [{"ridge": 10.0}, {"ridge": 100.0}]
-    wider_grid = [{"ridge": 1.0}, {"ridge": 30.0}, {"ridge": 1000.0}]
+    grid = [{"variance": 6.0}, {"variance": 1.0}]
+    wider_grid = [{"variance": 0.2}, {"variance": 30.0}]
 
     inputs: LinearInputs
     coefficients: list[float]
@@ -37,7 +39,9 @@ class LogisticRegression(Model):
         # Ages and counts outgrow their ranges as a matter of course, so only attributes count.
         attributes = {f.name for f in lesson.selected if f.family == "attribute"}
         for params in grid:
-            coefficients, intercept = fit_logistic(matrix, lesson, params["ridge"])
+            # The columns share one prior variance, so each gets less as their number grows.
+            ridge = max(matrix.shape[1], MIN_SHARES) / params["variance"]
+            coefficients, intercept = fit_logistic(matrix, lesson, ridge)
             trending = [
                 name
                 for name, coefficient in zip(inputs.encoding.numeric, coefficients, strict=False)

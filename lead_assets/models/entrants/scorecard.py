@@ -27,7 +27,7 @@ MAX_FEATURES = 12
 MAX_CANDIDATES = 40
 # Each bin gets this many made-up rows of the rarer outcome, and the other in proportion.
 SMOOTHING = 2.0
-RIDGE = 5.0
+RIDGE = 3.0
 
 
 class Line(Record):

@@ -17,6 +17,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from lead_assets.features.plan import Feature
 from lead_assets.features.selection import LIGHTGBM_BASICS
+from lead_assets.features.training_set import TRAINING_ROWS
 from lead_assets.models.entrants import load_part, model_class
 from lead_assets.models.entrants.lightgbm_trees import LightGBM
 from lead_assets.models.entrants.random_forest import load_estimators
@@ -97,7 +98,7 @@ class Stack(Model):
 
         views = learners.views(second.rows)
         features = [Feature(name=n, label=n, family="attribute", topic=n) for n in views.columns]
-        outcomes = second.rows.select("subject_id", "label", "weight")
+        outcomes = second.rows.select(*TRAINING_ROWS.columns)
         combining = Lesson(outcomes.hstack(views), features, features)
         combiner = LightGBM.fit(combining, {"trees": 80, "num_leaves": 4})
 
