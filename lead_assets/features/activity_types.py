@@ -34,12 +34,12 @@ _PATTERNS: tuple[tuple[Category, str], ...] = (
     ),
     ("negative", r"unsub|bounce|spam|opt(ed)? ?out|no ?show|complain"),
     ("customer", r"inbound|incoming|repl(y|ied)|request|[ei]nquir|contact (us|sales)"),
-    ("digital", r"open|click"),
+    ("digital", r"open|click|respon"),
     ("seller", r"sen[dt]\b|deliver|invit|outbound|outreach|impression|voicemail"),
     ("digital", r"webinar|view|download"),
     ("customer", r"forms?\b|submi|trial|sign(ed)? ?up|chat|quote|order|purchas"),
     ("in_person", r"meeting|demo\b|events?\b|trade ?show|conference|seminar|workshop|booth|attend"),
-    ("seller", r"call|phone|task|notes?\b|e ?mail|mailing|sms|linked ?in|letter"),
+    ("seller", r"member|call|phone|task|notes?\b|e ?mail|mailing|sms|linked ?in|letter"),
 )
 
 

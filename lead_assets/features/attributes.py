@@ -34,7 +34,7 @@ def read_attribute(attributes: pl.DataFrame, attribute: Attribute) -> pl.Series:
     if values is None or (attribute.kind != "text" and (values.dtype == TIME) != (dtype == TIME)):
         return pl.repeat(None, len(attributes), dtype=dtype, eager=True)
     values = values.cast(dtype, strict=False)
-    if attribute.kind == "text":  # `2` and `2.0` are one category
+    if attribute.kind == "text" and values.str.ends_with("0").any():  # `2.0` is the category `2`
         return values.str.replace(r"^(-?\d+)\.0+$", "${1}")
     return values
 

@@ -21,11 +21,11 @@ MOMENTS = 60
 # A converter is seen about this often in the horizon before converting, however long the history.
 MOMENTS_IN_HORIZON = 4
 # Past these sizes a model gains little, while the tournament's time keeps growing.
-MAX_POSITIVES = 10_000
-MAX_NEGATIVES = 30_000
+MAX_POSITIVES = 6_000
+MAX_NEGATIVES = 18_000
 MAX_FLAT_ROWS_OF_EACH_OUTCOME = 50_000
 # What is learned follows the number of converters, so a small org needs fewer rows still.
-POSITIVES_PER_CONVERTER = 8
+POSITIVES_PER_CONVERTER = 6
 NEGATIVES_PER_CONVERTER = 40
 MIN_POSITIVES = 1_000
 MIN_NEGATIVES = 5_000

@@ -46,6 +46,8 @@ class Feature(Record):
     """What it counts or times, in plain words: an activity type, an asset, a group of them."""
     window_days: int | None = None
     """How far back a count looks; None for all time."""
+    says: tuple[str, str, str] = ("", "", "")
+    """The value as a sentence, when it is 0, 1 and anything else. `{}` stands for the value."""
 
 
 @lru_cache(maxsize=4096)  # scoring one lead describes every feature again
@@ -84,7 +86,8 @@ class Vocabulary(Record):
     """Commonest first."""
     ignored_types: list[str] = []
     categories: list[Category] = []
-    assets: list[str] = []
+    assets: dict[str, str | None] = {}
+    """Each with its activity type, if it has only one."""
     log_starts_at: datetime | None = None
     has_colleagues: bool = False
     has_deals: bool = False

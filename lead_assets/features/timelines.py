@@ -18,7 +18,7 @@ from lead_assets.settings.features import FeatureSettings
 CLICK_DELAY = timedelta(days=3)
 
 # The earliest dates, up to this share, may be placeholders or imports from an older system.
-STRAY_SHARE = 0.005
+STRAY_SHARE = 0.002
 
 ACCOUNT_PREFIX = "account: "
 
@@ -82,28 +82,40 @@ class Timelines(Record):
 
     @property
     def starts_at(self) -> datetime:
-        """When the history begins. A stray date, such as 1900-01-01, does not stretch it."""
+        """When the history begins."""
         for times in (
             self.leads["created_at"],
             self.events["occurred_at"],
             self.people["converted_at"],
         ):
             if times.count():
-                return times.drop_nulls().sort()[int(times.count() * STRAY_SHARE)]
+                return earliest(times)
         return self.as_of
 
     def of_accounts(self, history_keys: Collection[str]) -> "Timelines":
         """Only these accounts. Their snapshots are the same as in the whole, and far cheaper."""
-        chosen = pl.col("history_key").is_in(list(history_keys))
+        return self.only("history_key", history_keys)
+
+    def only(self, key: str, wanted: Collection[str]) -> "Timelines":
+        """Only the people and events with these values of `key`, and their accounts' deals."""
+        chosen = pl.col(key).is_in(list(wanted))
         members = self.people.select(chosen).to_series()
+        people = self.people.filter(members)
         return self.model_copy(
             update={
-                "people": self.people.filter(members),
+                "people": people,
                 "attributes": self.attributes.filter(members),
                 "events": self.events.filter(chosen),
-                "deals": self.deals.filter(chosen),
+                "deals": self.deals.filter(
+                    pl.col("history_key").is_in(people["history_key"].implode())
+                ),
             }
         )
+
+
+def earliest(times: pl.Series) -> datetime:
+    """The first time, but for strays such as 1900-01-01."""
+    return times.drop_nulls().sort()[int(times.count() * STRAY_SHARE)]
 
 
 def build_timelines(

@@ -6,7 +6,7 @@ import polars as pl
 
 from lead_assets.features.activity_types import BUYER_CATEGORIES, CATEGORY_LABELS
 from lead_assets.features.plan import ActivityType, Vocabulary
-from lead_assets.features.timelines import Timelines
+from lead_assets.features.timelines import Timelines, earliest
 
 # The rest still count, within their categories. These caps bound the width of the matrix.
 MAX_TYPES = 20
@@ -37,9 +37,11 @@ def activity_vocabulary(timelines: Timelines, ignored_types: list[str]) -> Vocab
     has_values = pl.col("has_values")
     types = types.with_columns(has_values & (has_values.cum_sum() <= MAX_TYPES_WITH_VALUES))
     assets = _by_reach(
-        events.filter(pl.col("category").is_in(BUYER_CATEGORIES)).drop_nulls("asset"), "asset"
-    )
-    log_starts_at = events["occurred_at"][0]
+        events.filter(pl.col("category").is_in(BUYER_CATEGORIES)).drop_nulls("asset"),
+        "asset",
+        pl.when(pl.col("type").n_unique() == 1).then(pl.first("type")),
+    ).filter(pl.col("accounts") >= MIN_ASSET_ACCOUNTS)
+    log_starts_at = earliest(events["occurred_at"])
     usual_start = max(log_starts_at, timelines.starts_at)
     return Vocabulary(
         types=[
@@ -48,9 +50,7 @@ def activity_vocabulary(timelines: Timelines, ignored_types: list[str]) -> Vocab
         ],
         ignored_types=ignored_types,
         categories=[name for name in CATEGORY_LABELS if name in types["category"]],
-        assets=assets.filter(pl.col("accounts") >= MIN_ASSET_ACCOUNTS)["asset"]
-        .head(MAX_ASSETS)
-        .to_list(),
+        assets=dict(assets["asset", "type"].head(MAX_ASSETS).rows()),
         log_starts_at=log_starts_at,
     )
 

@@ -80,7 +80,7 @@ def test_an_account_is_described_by_the_members_it_had_by_then():
 
 def test_a_colleagues_conversion_counts_only_afterwards():
     leads = LEADS | {"converted_at": days([np.nan, 30, np.nan, np.nan])}
-    assert [seen("ann", at, leads)["Colleagues who converted"] for at in (30, 31)] == [0, 1]
+    assert [seen("ann", at, leads)["Colleagues converted earlier"] for at in (30, 31)] == [0, 1]
 
 
 def test_a_link_that_a_conversion_made_joins_nobody_in_snapshots():
@@ -106,7 +106,7 @@ def test_an_accounts_own_events_and_deals_reach_its_people():
     expected = {
         "Colleagues' activity in the last 7 days": 1,
         "Open deals at the account": 1,
-        "Deals won at the account": 0,
+        "Won deals at the account": 0,
     }
     assert_holds(found, expected)
 

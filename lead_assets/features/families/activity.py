@@ -18,12 +18,21 @@ LONG_WINDOWS = (30, 365)
 # A click today is worth five from nine months ago.
 SLOW_HALF_LIFE_DAYS = 116
 FAST_HALF_LIFE_DAYS = 14
+VALUE_HALF_LIFE_DAYS = 30
 
 ENGAGEMENT = "engagement"
 
 
 def type_topic(name: str) -> str:
     return f"type:{name}"
+
+
+def category_topic(name: str) -> str:
+    return f"category:{name}"
+
+
+def asset_topic(name: str) -> str:
+    return f"asset:{name}"
 
 
 def count_of(topic: str, about: str, days: int) -> Feature:
@@ -97,7 +106,7 @@ def engagement_features(snapshots: Snapshots) -> Columns:
     recency = events.windows.days_since(streams, len(categories))
     monthly = events.windows.count(streams, len(categories), 30)
     for category, since, count in zip(categories, recency, monthly, strict=True):
-        topic, about = f"category:{category}", CATEGORY_LABELS[category]
+        topic, about = category_topic(category), CATEGORY_LABELS[category]
         yield recency_of(topic, about), since
         yield count_of(topic, about, 30), snapshots.if_logged(count)
 
@@ -113,33 +122,38 @@ def rate_features(snapshots: Snapshots) -> Columns:
         return [kind for kind in types if re.search(pattern, words_of(kind.name))]
 
     sends = named(r"\bsen[dt]\b") or named(r"\bdeliver")
-    for pattern, label in ((r"\bopen", "Opens"), (r"\bclick", "Clicks")):
-        if sends and (responses := named(pattern)):
-            feature = describe(
-                "rate", f"rate:{label}", f"{label} for each message sent", unit="share"
+    for verb in ("Open", "Click"):
+        if sends and (responses := named(rf"\b{verb.lower()}")):
+            says = tuple(
+                f"{verb}ed {share} of our messages in the last year"
+                for share in ("none", "all", "{}")
             )
+            label = f"{verb}s for each message sent"
+            feature = describe("rate", "response rate", label, unit="share", says=says)
             yield feature, np.minimum(ratio(yearly(responses), yearly(sends)), 1)
 
 
 def value_features(snapshots: Snapshots) -> Columns:
+    """Sums of the amounts that go with activities."""
     for kind in snapshots.vocabulary.types:
         if not kind.has_values:
             continue
         events, topic = snapshots.events, f"value:{kind.name}"
         amount = pl.when(pl.col("type") == kind.name).then("value")
         total = events.total(amount)
-        for label, values in (
-            (f"Total value of {kind.name}", total),
-            (f"Average value of {kind.name}", ratio(total, events.count(amount.is_not_null()))),
-            (f"Value of {kind.name}, weighted to recent weeks", events.total(amount, 30)),
+        mean = ratio(total, events.count(amount.is_not_null()))
+        faded = events.total(amount, VALUE_HALF_LIFE_DAYS)
+        for feature, values in (
+            (describe("value", topic, f"Total value of {kind.name}"), total),
+            (describe("value", topic, f"Average value of {kind.name}"), mean),
+            (describe("decay", topic, f"Value of {kind.name}, weighted to recent weeks"), faded),
         ):
-            feature = describe("value", topic, label, about=kind.name)
             yield feature, snapshots.if_logged(values, kind.kept_from)
 
 
 def asset_features(snapshots: Snapshots) -> Columns:
     """The buyer's own actions on each of the commonest campaigns, pages and forms."""
-    assets = snapshots.vocabulary.assets
+    assets = list(snapshots.vocabulary.assets)
     if not assets:
         return
     events = snapshots.events
@@ -152,6 +166,6 @@ def asset_features(snapshots: Snapshots) -> Columns:
         ):
             label = f"Activity on {asset} in the last {WINDOWS[days]}"
             feature = describe(
-                "asset", f"asset:{asset}", label, unit="times", about=asset, window_days=days
+                "asset", asset_topic(asset), label, unit="times", about=asset, window_days=days
             )
             yield feature, snapshots.if_logged(values)

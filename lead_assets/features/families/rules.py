@@ -17,7 +17,14 @@ def rule_features(snapshots: Snapshots) -> Columns:
         else:
             holds = _activity_holds(snapshots, rule, rule.activity or "")
         yield (
-            describe("rule", f"rule:{number}", _label(rule), points=rule.points, unit="flag"),
+            describe(
+                "rule",
+                f"rule:{number}",
+                _label(rule),
+                points=rule.points,
+                unit="flag",
+                about=rule.activity or "",
+            ),
             holds,
         )
 

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from lead_assets.features.activity_types import CATEGORY_LABELS
+from lead_assets.features.families.activity import category_topic
 from lead_assets.features.log import Log
 from lead_assets.features.plan import describe
 from lead_assets.features.snapshots import Columns, Snapshots, ratio
@@ -17,7 +18,7 @@ from lead_assets.schema import TEXT
 # Gaps and head counts for each type, beyond those for each category, only for the commonest.
 TYPES_IN_DETAIL = 3
 LAST_CAMPAIGNS = ("Last campaign", "Second-last campaign", "Third-last campaign")
-PACE = "pace"
+LAST_CAMPAIGN, PACE = "last campaign", "pace"
 
 _CAMPAIGN = (
     "subject",
@@ -34,14 +35,15 @@ def sequence_features(snapshots: Snapshots) -> Columns:
     steps = events.only(pl.col("pooled") & _first_of(*_CAMPAIGN))
     campaigns = steps.count()
     types = steps.count(_first_of("subject", "type"))
-    yield describe("sequence", "breadth", "Campaigns"), snapshots.if_logged(campaigns)
+    says = ("", "Only one campaign or activity so far", "{} campaigns and activities so far")
+    yield describe("sequence", "breadth", "Campaigns", says=says), snapshots.if_logged(campaigns)
     yield describe("sequence", "breadth", "Kinds of activity"), snapshots.if_logged(types)
 
     last = steps.latest()
     for back, label in enumerate(LAST_CAMPAIGNS):
         kinds = steps.rows.select(_earlier("type", back)).to_series()
         yield (
-            describe("sequence", "last campaigns", label, categorical=True),
+            describe("sequence", LAST_CAMPAIGN, label, categorical=True),
             kinds.gather(last).cast(TEXT),
         )
 
@@ -72,7 +74,8 @@ def _groupings(snapshots: Snapshots) -> list[tuple[str, dict[str, str]]]:
 def _gaps(snapshots: Snapshots, steps: Log) -> Columns:
     gap = (pl.col("occurred_at") - _earlier("occurred_at")).dt.total_seconds() / DAY
     mean = ratio(steps.total(gap), steps.count(gap.is_not_null()))
-    yield describe("sequence", PACE, "Average days between campaigns", unit="days"), mean
+    label, says = "Average days between campaigns", ("", "", "Touches are {} apart, on average")
+    yield describe("sequence", PACE, label, unit="days", says=says), mean
     gaps = steps.array(gap)
     for column, labels in _groupings(snapshots):
         for side, of in (("before", pl.col(column)), ("after", _earlier(column))):
@@ -98,7 +101,10 @@ def _ordered_pairs(snapshots: Snapshots, steps: Log) -> Columns:
         for second, values in zip(categories, pairs, strict=True):
             if second != first:
                 label = f"Times one {CATEGORY_LABELS[second]} followed one {CATEGORY_LABELS[first]}"
-                yield describe("sequence", f"category:{second}", label), snapshots.if_logged(values)
+                yield (
+                    describe("sequence", category_topic(second), label),
+                    snapshots.if_logged(values),
+                )
 
 
 def _head_counts(snapshots: Snapshots, steps: Log, campaigns: np.ndarray) -> Columns:
@@ -106,8 +112,9 @@ def _head_counts(snapshots: Snapshots, steps: Log, campaigns: np.ndarray) -> Col
     joins_in = pl.col("pooled") & _first_of(*_CAMPAIGN, "person_id")
     heads = events.only(joins_in)
     topic = "people per campaign"
+    says = ("", "Each campaign reached only one person", "{} people per campaign, on average")
     yield (
-        describe("sequence", topic, "People per campaign"),
+        describe("sequence", topic, "People per campaign", says=says),
         ratio(heads.count(), campaigns),
     )
     for column, labels in _groupings(snapshots):

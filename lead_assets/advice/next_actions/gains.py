@@ -1,0 +1,86 @@
+"""How much each action would raise each subject's score."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from lead_assets.advice.next_actions.actions import Action
+from lead_assets.features.build import features_at
+from lead_assets.features.snapshots import SUBJECT_COLUMN
+from lead_assets.features.timelines import Timelines
+from lead_assets.features.training_set import PRESENT_ROWS
+from lead_assets.models.encoding import numbers
+from lead_assets.models.scoring import Champion
+
+# Every action is tried on the best-scored subjects, whom sales will work, and on an even sample of
+# the rest. Any others take the gains of the sampled subjects who are most like them.
+BEST_TRIED, OTHERS_TRIED = 2_000, 2_000
+MIN_LOOKALIKES = 10
+
+
+def gains_of(
+    actions: list[Action], champion: Champion, present: pl.DataFrame, timelines: Timelines
+) -> np.ndarray:
+    """A row for each subject and a column for each action, in log-odds or points."""
+    now = _level(champion, present)
+    best_first = np.argsort(-now, kind="stable")
+    rest = best_first[BEST_TRIED:]
+    sample = rest[:: max(-(-len(rest) // OTHERS_TRIED), 1)]
+    tried = np.sort(np.concatenate([best_first[:BEST_TRIED], sample]))
+    rows = present[tried]
+    exact = (
+        np.column_stack(list(_levels_after(actions, champion, rows, timelines))) - now[tried, None]
+    )
+    if len(tried) == len(present):
+        return exact
+
+    from sklearn.tree import DecisionTreeRegressor
+
+    names = [
+        feature.name for feature in champion.tournament.plan.features if not feature.categorical
+    ]
+    traits = np.nan_to_num(numbers(present, names), copy=False, nan=-1)
+    tree = DecisionTreeRegressor(min_samples_leaf=MIN_LOOKALIKES, random_state=0)
+    gains = tree.fit(traits[tried], exact).predict(traits).reshape(len(present), -1)
+    gains[tried] = exact
+    return gains
+
+
+def is_lone_contact(rows: pl.DataFrame, timelines: Timelines) -> np.ndarray:
+    keys = timelines.people["history_key"]
+    return rows["group_id"].is_in(keys.filter(keys.is_unique()).implode()).to_numpy()
+
+
+def _levels_after(
+    actions: list[Action], champion: Champion, rows: pl.DataFrame, timelines: Timelines
+) -> Iterator[np.ndarray]:
+    """Every feature that an action touches is computed again, by the code that training used."""
+    plan = champion.tournament.plan
+    theirs = timelines.only(SUBJECT_COLUMN[plan.grain], rows["subject_id"])
+    snapshots = rows.select(*PRESENT_ROWS.types)
+    # Each lead is imagined alone: what is done for them changes nothing about their colleagues.
+    unmoved = [
+        rows[f.name] for f in plan.features if (f.family, plan.grain) == ("colleagues", "lead")
+    ]
+    for action in actions:
+        if action.for_lone_contacts:
+            lone = is_lone_contact(rows, timelines)
+            accounts = timelines.of_accounts(rows["group_id"].filter(lone))
+            levels = _level(champion, rows)
+            levels[lone] = _level(
+                champion, features_at(action.imagine(accounts), plan, snapshots.filter(lone))
+            )
+            yield levels
+        else:
+            yield _level(
+                champion, features_at(action.imagine(theirs), plan, snapshots).with_columns(unmoved)
+            )
+
+
+def _level(champion: Champion, rows: pl.DataFrame) -> np.ndarray:
+    output, calibration = champion.predict(rows), champion.tournament.calibration
+    if calibration is None:
+        return output
+    chance = calibration.probability(output)
+    return np.log(chance / (1 - chance))
