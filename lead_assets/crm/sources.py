@@ -43,6 +43,7 @@ class Traces:
     """Where the people on the suppression list are."""
 
     lead_ids: list[str]
+    addresses: list[str]
     files: list[Path]
     """The user's own files that still hold one of them, the list itself apart."""
 
@@ -78,7 +79,7 @@ def find_suppressed(folder: Path, files: list[Path], settings: Settings) -> Trac
     holding = {
         s.path for s in sources.tables if people and suppression.holds(s.sheet, s.part, people)
     }
-    return Traces(people.lead_ids, sorted(holding))
+    return Traces(people.lead_ids, people.addresses, sorted(holding))
 
 
 def _with_system_in_ids(part: Part) -> Part:

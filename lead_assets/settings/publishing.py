@@ -7,10 +7,15 @@ class WriteBackFields(Section):
     """The CRM's field for each value. Salesforce's `__c` is added where it is missing."""
 
     score: str = "Lead_Assets_Score"
+    """A number from 0 to 100."""
     tier: str = "Lead_Assets_Tier"
+    """Text: the tier."""
     reasons: str = "Lead_Assets_Reasons"
+    """Text: up to three reasons, in at most 255 characters."""
     next_action: str = "Lead_Assets_Next_Action"
+    """Text: what to do next."""
     status: str = "Lead_Assets_Status"
+    """Text: `scored`, or why not."""
 
 
 class PublishingSettings(Section):

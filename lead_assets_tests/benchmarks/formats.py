@@ -1,6 +1,6 @@
 """The AUC of one simulated org in each CRM's format, beside its native form with the same facts.
 
-python -m lead_assets_tests.benchmarks.formats [LEADS]
+python -m lead_assets_tests.benchmarks.formats [SYSTEM ...]
 
 The org is exported at the end of a month, and judged on who converted in the following 90 days.
 """
@@ -18,6 +18,7 @@ from sklearn.metrics import roc_auc_score
 from lead_assets.demo import LAST_MONTH, simulate
 from lead_assets_tests.crm.crm_formats import FORMATS, in_native_form, write_as
 
+LEADS = 12_000
 MONTH = LAST_MONTH.plus(-3)
 HORIZON = timedelta(days=90)
 
@@ -35,14 +36,14 @@ def scores(home, org):
     )
 
 
-def main(leads=12_000):
-    whole = simulate(leads=leads)
+def main(systems):
+    whole = simulate(leads=LEADS)
     truth = whole.leads.select(
         number=pl.col("lead_id").str.slice(1).cast(pl.Int64),
         converts=(pl.col("converted_at") < MONTH.cutoff + HORIZON).fill_null(False),
     )
     org = whole.through(MONTH)
-    for system in FORMATS:
+    for system in systems:
         with TemporaryDirectory() as tmp:
             home = Path(tmp)
             in_native_form(system, org).write(home / "drops" / "native")
@@ -58,4 +59,4 @@ def main(leads=12_000):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(sys.argv[1:] or FORMATS)

@@ -37,6 +37,7 @@ def test_a_suppressed_person_is_in_no_table_under_any_id_or_address(read, files,
 
     traces = find_suppressed(reading.folder, reading.drop_files, reading.settings)
     assert {"ann1", "ann2"} <= set(traces.lead_ids) and "bo" not in traces.lead_ids
+    assert {"ann@a.com", "ann@new.com"} <= set(traces.addresses)
     assert {path.name for path in traces.files} == FILES.keys() - {"deals.csv"}
 
 
