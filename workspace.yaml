@@ -1,4 +1,3 @@
 load_from:
   - python_module:
       module_name: lead_assets.definitions
-      location_name: lead_assets
