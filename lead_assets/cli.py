@@ -55,6 +55,28 @@ def run(org: str, month: str | None, rescore: bool) -> None:
 
 
 @main.command()
+@_ORG
+def check(org: str) -> None:
+    """Say how a drop is understood, and write nothing."""
+    from lead_assets.commands.check import check
+    from lead_assets.orgs.intake import Intake
+    from lead_assets.storage.home import Home
+
+    intake = Intake(Home.from_environment().org(org))
+    intake.require_files()
+    check(intake.org.drops, intake.files, intake.settings)
+
+
+@main.command()
+@_ORG
+def erase(org: str) -> None:
+    """Remove suppressed people from all that is stored, and rebuild."""
+    from lead_assets.commands.erase import erase
+
+    erase(org)
+
+
+@main.command()
 @click.option("--port", default=3000, type=click.IntRange(1, 65535), show_default=True)
 def ui(port: int) -> None:
     """Start Dagster's web UI and daemon, on loopback."""

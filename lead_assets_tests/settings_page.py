@@ -1,4 +1,4 @@
-"""Writes docs/settings.md from the settings' schema: `python -m lead_assets_tests.settings_page`."""
+"""Run as a module, this writes docs/settings.md from the settings' schema."""
 
 import json
 from pathlib import Path
@@ -43,7 +43,7 @@ def table(schema):
         default = field.get("default")
         shown = "" if default in (None, [], {}) or "$ref" in field else f"`{json.dumps(default)}`"
         shown = "required" if key in schema.get("required", ()) else shown
-        meaning = " ".join(field["description"].split()).replace("|", "\\|")
+        meaning = " ".join(field.get("description", "").split()).replace("|", "\\|")
         rows.append(f"| `{key}` | {takes(field)} | {shown} | {meaning} |")
     return "\n".join(rows) + "\n"
 

@@ -30,7 +30,7 @@ def run(org_name: str, months: str | None, rescore: bool) -> None:
     if len(trains) == 1:
         run_month(org, chosen[0], trains[chosen[0]])
     else:
-        _backfill(org, trains)
+        backfill(org, trains)
 
 
 def parse_months(text: str) -> list[Month]:
@@ -55,7 +55,7 @@ def _must_train(partition: Partition) -> bool:
     return reason is not None
 
 
-def _backfill(org: Org, trains: dict[Month, bool]) -> None:
+def backfill(org: Org, trains: dict[Month, bool]) -> None:
     workers = min(os.cpu_count() or 1, _MOST_RUNS_AT_ONCE, len(trains))
     # Forking a process that has started polars' threads can hang.
     pool = ProcessPoolExecutor(workers, mp_context=get_context("spawn"))

@@ -1,6 +1,7 @@
 """`lead-assets ui`."""
 
 import os
+import signal
 import socket
 import sys
 
@@ -26,5 +27,7 @@ def ui(port: int) -> None:
     os.chdir(home.dagster)
     options = ["--host", _HOST, "--port", str(port), "--log-level", "warning"]
     dev = ["-m", "dagster", "dev", "--module-name", "lead_assets.definitions", *options]
+    # A shell's `&` ignores SIGINT, and Dagster would then ignore SIGTERM too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Become Dagster's process, so that signals reach it.
     os.execv(sys.executable, [sys.executable, "-W", "ignore", *dev])

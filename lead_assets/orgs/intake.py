@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from datetime import datetime
-from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 
@@ -34,24 +33,34 @@ class Intake:
     def __init__(self, org: Org) -> None:
         self.org = org
         self.listing = list_files(org.drops)
+        # Not `cached_property`: before Python 3.12, one slow org would hold its lock against all.
+        self._settings: Settings | None = None
+        self._version: str | None = None
 
     @property
     def files(self) -> list[Path]:
         return [self.org.drops / name for name in self.listing if name != SETTINGS_FILE]
 
-    @cached_property
+    @property
     def settings(self) -> Settings:
-        return load_settings(self.org.drops)
+        self._settings = self._settings or load_settings(self.org.drops)
+        return self._settings
 
-    @cached_property
+    @property
     def version(self) -> str:
         """Changes with the content of any file, `org.yaml` included."""
-        return content_version(self.org.drops, self.listing, self.org.cache / "hashes.json")
+        hashes = self.org.cache / "hashes.json"
+        self._version = self._version or content_version(self.org.drops, self.listing, hashes)
+        return self._version
 
-    @cached_property
+    @property
     def training_setup(self) -> str:
         """Changes when a champion must be retrained: with its settings, or the set of tables."""
         return digest(self.settings.model_digest(), sorted(self._overview.row_counts))
+
+    def require_files(self) -> None:
+        if not self.files:
+            raise InputError(f"{self.org.drops} holds no exports. Put the org's files there.")
 
     def newest_month(self) -> Month:
         newest_at = self._overview.newest_at
@@ -63,7 +72,7 @@ class Intake:
             refuse_shrunken(drop.row_counts, published[-1].row_counts, self.settings)
         return drop
 
-    @cached_property
+    @property
     def _overview(self) -> _Overview:
         return self._parsed(_Overview)
 
@@ -81,8 +90,7 @@ class Intake:
             return read_value(kind, folder)
 
     def _parse(self) -> Drop:
-        if not self.files:
-            raise InputError(f"{self.org.drops} holds no exports. Put the org's files there.")
+        self.require_files()
         try:
             return read_drop(self.org.drops, self.files, self.settings)
         finally:

@@ -21,7 +21,7 @@ def list_files(folder: Path) -> Listing:
     The mark includes the inode's change time, which a copy that keeps old dates cannot fake.
     """
     listing = {}
-    for parent, folders, files in os.walk(folder, followlinks=True):
+    for parent, folders, files in os.walk(folder, onerror=_refuse_unreadable, followlinks=True):
         folders[:] = filter(_is_lasting, folders)
         for name in filter(_is_lasting, files):
             path = Path(parent, name)
@@ -45,6 +45,12 @@ def content_version(folder: Path, listing: Listing, cache: Path) -> str:
     if hashes != known:
         replace_file(cache, json.dumps(hashes))
     return digest({name: hashes[key] for name, key in keys.items()})
+
+
+def _refuse_unreadable(error: OSError) -> None:
+    """By itself, `os.walk` would pass over an unreadable folder, and the exports in it."""
+    if not isinstance(error, FileNotFoundError):
+        raise error
 
 
 def _hash(path: Path) -> str:
