@@ -7,6 +7,7 @@ import dagster as dg
 
 from lead_assets.definitions import defs
 from lead_assets.defs import jobs
+from lead_assets.defs.event_log import quick_event_log
 from lead_assets.defs.instance import open_instance
 from lead_assets.defs.partitions import ORGS, partition_key
 from lead_assets.errors import InputError
@@ -28,7 +29,7 @@ def launch(org: Org, month: Month, train: bool, on_step: OnStep | None = None) -
         if on_step and entry.dagster_event_type == dg.DagsterEventType.STEP_START:
             on_step(entry.step_key or "", len(job.nodes))
 
-    with open_instance(org.home) as instance:
+    with open_instance(org.home) as instance, quick_event_log(instance):
         instance.add_dynamic_partitions(ORGS.name or "", [org.name])
         instance.add_event_listener(run_id, follow)
         result = job.execute_in_process(

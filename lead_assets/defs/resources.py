@@ -6,6 +6,7 @@ from typing import Any
 
 import dagster as dg
 
+from lead_assets.defs.event_log import quick_event_log
 from lead_assets.defs.partitions import MONTH_TAG, ORG_TAG
 from lead_assets.errors import InputError
 from lead_assets.months import Month
@@ -29,12 +30,12 @@ def readable_failures() -> Iterator[None]:
 
 @dg.resource(description="The run's org and month, locked against other runs.")
 def org_month(context: dg.InitResourceContext) -> Iterator[Partition]:
-    assert context.run is not None
+    assert context.run and context.instance
     home = Home.from_environment()
     home.prepare()
     org = Org(home, context.run.tags[ORG_TAG])
     partition = Partition(Intake(org), Month.parse(context.run.tags[MONTH_TAG]))
-    with living(home, context.run.run_id), partition.writing():
+    with living(home, context.run.run_id), partition.writing(), quick_event_log(context.instance):
         # The drop may have changed while this run waited its turn.
         yield Partition(Intake(org), partition.month)
 
