@@ -1,1 +1,1 @@
-"""The evidence that the scores work: monitoring, charts and the HTML report."""
+"""`report.html`, and the monitoring that it shows."""

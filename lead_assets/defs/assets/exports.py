@@ -5,12 +5,16 @@ import json
 import dagster as dg
 import polars as pl
 
+from lead_assets.advice.experiments import Experiments
 from lead_assets.crm.tables import DropSummary
 from lead_assets.defs.org_month_asset import org_month_asset
 from lead_assets.exports.publish import PUBLISHED_FILES, publish
 from lead_assets.exports.summary import summarize
 from lead_assets.models.result import Tournament
 from lead_assets.orgs.partition import Partition
+from lead_assets.report.monitoring import Monitoring
+from lead_assets.report.page import Report
+from lead_assets.report.ranking import Ranking
 
 
 @org_month_asset("results", PUBLISHED_FILES)
@@ -19,12 +23,19 @@ def exports(
     ranked_accounts: pl.DataFrame,
     lead_model_tournament: Tournament,
     account_model_tournament: Tournament,
+    experiments: Experiments,
+    monitoring: Monitoring,
+    report: Report,
     drop_summary: DropSummary,
     partition: Partition,
 ) -> dg.Output:
     """The month's files in `exports/<org>/<month>/`. They change together, or not at all."""
     summary = summarize(
-        drop_summary, ranked_leads, ranked_accounts, lead_model_tournament, account_model_tournament
+        drop_summary,
+        Ranking(ranked_leads, lead_model_tournament),
+        Ranking(ranked_accounts, account_model_tournament),
+        experiments,
+        monitoring,
     )
     published = publish(
         partition.exports,
@@ -32,12 +43,13 @@ def exports(
             "leads.csv": ranked_leads,
             "accounts.csv": ranked_accounts,
             "summary.json": json.dumps(summary, indent=2, ensure_ascii=False),
+            "report.html": report.html,
         },
     )
     partition.record_publication(
         ranked_leads,
         ranked_accounts,
-        pl.DataFrame({"feature": [""]}).clear(),
+        monitoring.feature_profile,
         drop_summary,
         lead_model_tournament,
     )
