@@ -61,7 +61,7 @@ def assign_tiers(scores: pl.DataFrame, consent: pl.DataFrame, capacity: Capacity
         .otherwise(pl.lit(NO_PERMITTED_CHANNEL))
     )
     ranked = ranked.with_columns(pl.col("tier").fill_null(left_over))
-    return Tiers(subjects=ranked.select(*TIERS.columns), outlook=_outlook(ranked))
+    return Tiers(subjects=ranked.select(*TIERS.columns), outlook=tier_outlook(ranked))
 
 
 def _places(quota: str, subjects: int) -> int:
@@ -74,7 +74,8 @@ def _places(quota: str, subjects: int) -> int:
     return int(quota)
 
 
-def _outlook(ranked: pl.DataFrame) -> pl.DataFrame:
+def tier_outlook(ranked: pl.DataFrame) -> pl.DataFrame:
+    """What to expect of each tier, from each subject's `tier`, `score` and `probability`."""
     expected = pl.col("expected_conversions")
     outlook = (
         ranked.group_by("tier")

@@ -121,7 +121,7 @@ def _test_result(tournament: Tournament, share: float) -> Row | None:
 def _roughly(count: float) -> str:
     """Two digits, as a forecast is no more exact than that.
 
-    >>> _roughly(0.3), _roughly(7.6), _roughly(1234.5)
-    ('Fewer than 1', 'About 8', 'About 1,200')
+    >>> _roughly(0.3), _roughly(8.53), _roughly(1234.5)
+    ('Fewer than 1', 'About 9', 'About 1,200')
     """
-    return f"About {float(f'{count:.2g}'):,.0f}" if count >= 1 else "Fewer than 1"
+    return f"About {float(f'{round(count):.2g}'):,.0f}" if count >= 1 else "Fewer than 1"

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import polars as pl
 
-from lead_assets.advice.tiers import _outlook as tier_outlook
+from lead_assets.advice.tiers import tier_outlook
 from lead_assets.models.result import Tournament
 
 

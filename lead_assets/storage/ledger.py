@@ -1,7 +1,7 @@
 """What was published for an org, in order. Entries are added; only an erasure rewrites one."""
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -49,10 +49,8 @@ def publications(ledger: Path) -> dict[Path, Publication]:
     """The head of each entry, oldest first. A damaged entry never stops today's scores."""
     heads = {}
     for folder in entry_folders(ledger):
-        try:
-            heads[folder] = Publication.model_validate_json((folder / "record.json").read_bytes())
-        except (OSError, ValueError):
-            continue
+        with suppress(DamagedError):
+            heads[folder] = read_value(Publication, folder)
     return heads
 
 

@@ -46,14 +46,16 @@ def test_attributes_show_true_rates_the_most_telling_first_and_nothing_left_out(
         source=np.where(keen, "event", "list"),
         budget=np.where(keen, 100, 0) + np.arange(size) % 7 * 20.0,
         renewal=pl.Series(np.arange(size) % 90).cast(pl.Date).cast(pl.Datetime("us")),
-        gender=np.where(keen, "f", "m"),
+        secret=np.where(keen, "x", "y"),
     )
-    found = profile_attributes(timelines, training_set_of(timelines).plan)
+    found = profile_attributes(
+        timelines, training_set_of(timelines, ignore_columns=["secret"]).plan
+    )
     source, budget, *rest = found.profiles
     assert source.groups[0] == ("event", size // 2, pytest.approx(funnel.converted[keen].mean()))
     assert sum(group.leads for group in budget.groups) == size
     assert budget.groups[0].label.startswith("0 to ")
-    assert "gender" not in [profile.column for profile in rest]
+    assert "secret" not in [profile.column for profile in rest]
     assert found.pairs[0][:2] == ("Source", "Budget")
 
 
