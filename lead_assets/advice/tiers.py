@@ -77,9 +77,11 @@ def _places(quota: str, subjects: int) -> int:
 def tier_outlook(ranked: pl.DataFrame) -> pl.DataFrame:
     """What to expect of each tier, from each subject's `tier`, `score` and `probability`."""
     expected = pl.col("expected_conversions")
+    # Threads add in any order, which moves the last digits from run to run.
+    rate = pl.mean("probability").round(8)
     outlook = (
         ranked.group_by("tier")
-        .agg(subjects=pl.len(), lowest_score=pl.min("score"), expected_rate=pl.mean("probability"))
+        .agg(subjects=pl.len(), lowest_score=pl.min("score"), expected_rate=rate)
         .sort(pl.col("tier").cast(pl.Enum([*CONTACT_TIERS, WAIT, NO_PERMITTED_CHANNEL])))
         .with_columns(expected_conversions=pl.col("expected_rate") * pl.col("subjects"))
         .with_columns(
