@@ -1,5 +1,6 @@
 """The `lead-assets` command. Each command imports its code when called, so `--help` is instant."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -65,6 +66,16 @@ def check(org: str) -> None:
     intake = Intake(Home.from_environment().org(org))
     intake.require_files()
     check(intake.org.drops, intake.files, intake.settings)
+
+
+@main.command()
+@click.argument("source", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
+def names(source: Path, out: Path) -> None:
+    """Add company_id and canonical_name to a file with a name column."""
+    from lead_assets.commands.names import names
+
+    names(source, out)
 
 
 @main.command()

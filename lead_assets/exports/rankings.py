@@ -21,6 +21,8 @@ _COLUMNS = {
     "best_channel": (TEXT, "Where a message is likeliest to be clicked"),
     "model": (TEXT, "The entrant that gave the score"),
     "as_of": (TIME, "The score knows what happened before this"),
+    "fit_score": (pl.Int64(), "How well they match those who convert, from 0 to 100"),
+    "engagement_score": (pl.Int64(), "How promising their activity is, from 0 to 100"),
 }
 
 RANKED_LEADS = Schema(
@@ -94,4 +96,6 @@ def _rank(
     rows = rows.sort(
         "probability", "score", *schema.key, descending=[True, True, False], nulls_last=True
     )
-    return schema.conform(rows.with_columns(pl.col("score").round())).select(schema.columns.keys())
+    return schema.conform(
+        rows.with_columns(pl.col("^(fit_|engagement_)?score$").cast(NUMBER).round())
+    ).select(schema.columns.keys())

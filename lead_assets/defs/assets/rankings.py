@@ -29,13 +29,21 @@ def ranked_leads(
     account_groups: pl.DataFrame,
     account_status: pl.DataFrame,
     lead_scores: pl.DataFrame,
+    lead_reasons: pl.DataFrame,
+    lead_next_actions: pl.DataFrame,
     lead_tiers: Tiers,
     channel_ranks: ChannelRanks,
     experiments: Experiments,
     drop_summary: DropSummary,
 ) -> dg.Output:
     """Every lead record, best first, with its score and advice."""
-    findings = [lead_scores, lead_tiers.subjects, channel_ranks.best]
+    findings = [
+        lead_scores,
+        lead_reasons,
+        lead_next_actions,
+        lead_tiers.subjects,
+        channel_ranks.best,
+    ]
     ranked = rank_leads(people, account_groups, account_status, findings, drop_summary.as_of)
     ranked = withhold(ranked, experiments.arms, "lead")
     return dg.Output(ranked, metadata={"statuses": metadata.counts(ranked["status"])})
@@ -48,6 +56,8 @@ def ranked_accounts(
     firmographics: Firmographics,
     account_status: pl.DataFrame,
     account_scores: pl.DataFrame,
+    account_reasons: pl.DataFrame,
+    account_next_actions: pl.DataFrame,
     account_tiers: Tiers,
     channel_ranks: ChannelRanks,
     experiments: Experiments,
@@ -60,7 +70,13 @@ def ranked_accounts(
         account_groups,
         firmographics.accounts,
         account_status,
-        [account_scores, account_tiers.subjects, best_channels],
+        [
+            account_scores,
+            account_reasons,
+            account_next_actions,
+            account_tiers.subjects,
+            best_channels,
+        ],
         drop_summary.as_of,
     )
     ranked = withhold(ranked, experiments.arms, "account")
