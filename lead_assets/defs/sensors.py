@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import dagster as dg
 from pydantic import TypeAdapter
 
-from lead_assets.defs.jobs import request_run, rescore, train_and_score
-from lead_assets.defs.partitions import ORGS
+from lead_assets.defs.jobs import is_ours, request_run, rescore, train_and_score
+from lead_assets.defs.partitions import ORG_TAG, ORGS
 from lead_assets.orgs.watch import Due, Watch, look, plan_run
 from lead_assets.storage.home import Home, is_org_name
-from lead_assets.storage.live_runs import collect_killed
+from lead_assets.storage.live_runs import is_alive
 
 # A drop is read once it has stayed the same from one tick to the next.
 TICK_SECONDS = 10
@@ -19,6 +19,10 @@ TICK_SECONDS = 10
 # later tick finds it parsed, so that it holds up no other org.
 _READING_SECONDS = 20
 _READING_THREADS = 4
+
+# A run takes its lock just after it starts, and frees it just before it ends. It logs at both
+# moments, so one that holds no lock and has been silent this long is dead.
+_SILENT_SECONDS = 30
 
 _CURSOR = TypeAdapter(dict[str, Watch])
 
@@ -38,7 +42,9 @@ def new_drops(context: dg.SensorEvaluationContext) -> dg.SensorResult:
 
     pool = ThreadPoolExecutor(_READING_THREADS)
     plans = {
-        org.name: pool.submit(plan_run, org, watches[org.name])
+        org.name: pool.submit(
+            plan_run, org, watches[org.name], _has_run_to_an_end(context.instance, org.name)
+        )
         for org in orgs
         if watches[org.name].ready
     }
@@ -61,11 +67,17 @@ def new_drops(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     )
 
 
+def _has_run_to_an_end(instance: dg.DagsterInstance, org: str) -> bool:
+    last = instance.get_runs(dg.RunsFilter(tags={ORG_TAG: org}), limit=1)
+    return any(run.is_finished for run in last)
+
+
 def _request(org: str, watch: Watch, due: Due) -> dg.RunRequest:
     job = train_and_score if due.reason_to_train else rescore
     why = f"New drop; {due.reason_to_train}" if due.reason_to_train else "New drop"
     # Dagster never reuses a key, so it names the change: an earlier content can come back.
-    return request_run(job.name, org, due.month, key=f"{org}@{watch.changed_at}", why=why)
+    key = f"{org}@{watch.changed_at}" + ("" if watch.handled else "@unread")
+    return request_run(job.name, org, due.month, key=key, why=why)
 
 
 def _idle_message(home: Home) -> str:
@@ -74,13 +86,23 @@ def _idle_message(home: Home) -> str:
     return f"Nothing new in {home.drops}.{advice if misnamed else ''}"
 
 
-@dg.sensor(minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
+@dg.sensor(minimum_interval_seconds=TICK_SECONDS, default_status=dg.DefaultSensorStatus.RUNNING)
 def killed_runs(context: dg.SensorEvaluationContext) -> dg.SkipReason:
-    """Marks runs whose process died as failed, which frees their places in the queue."""
-    cleared = 0
-    for run_id in collect_killed(Home.from_environment()):
-        run = context.instance.get_run_by_id(run_id)
-        if run and not run.is_finished:
-            context.instance.report_run_failed(run, "The run's process was killed.")
-            cleared += 1
-    return dg.SkipReason(f"Killed runs cleared: {cleared}.")
+    """Marks runs whose process died as failed, so that they leave the queue and are retried."""
+    home, instance = Home.from_environment(), context.instance
+    assert context.repository_def is not None
+    killed = [
+        run
+        for run in instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED]))
+        if is_ours(run, context.repository_def)
+        and not is_alive(home, run.run_id)
+        and _seconds_silent(instance, run) > _SILENT_SECONDS
+    ]
+    for run in killed:
+        instance.report_run_failed(run, "The run's process was killed.")
+    return dg.SkipReason(f"Killed runs cleared: {len(killed)}.")
+
+
+def _seconds_silent(instance: dg.DagsterInstance, run: dg.DagsterRun) -> float:
+    last = instance.get_records_for_run(run.run_id, limit=1, ascending=False).records
+    return time.time() - max((record.timestamp for record in last), default=0)

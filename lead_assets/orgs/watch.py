@@ -32,28 +32,39 @@ class Due:
 
 
 def look(org: Org, last: Watch | None, now: float) -> Watch:
-    listing = digest(list_files(org.drops))
+    listing = _fingerprint(org)
     if last and last.listing == listing:
         return replace(last, settled=True)
     return Watch(listing, changed_at=now, content=last.content if last else None)
 
 
-def plan_run(org: Org, watch: Watch) -> tuple[Watch, Due | None]:
+def plan_run(org: Org, watch: Watch, last_run_ended: bool) -> tuple[Watch, Due | None]:
     """The run that a settled drop calls for, if any, and the watch to carry on with."""
-    intake = Intake(org)
-    if digest(intake.listing) != watch.listing:
-        return watch, None
-    handled = replace(watch, handled=True, content=watch.listing)
     try:
-        handled = replace(handled, content=intake.version)
-        if not intake.files or intake.version == watch.content:
-            return handled, None
-        partition = Partition(intake, intake.newest_month())
-        if watch.content is None and partition.is_published():  # from the command line
-            return handled, None
-        return handled, Due(partition.month, partition.reason_to_train())
-    except Exception:
-        if list_files(org.drops) != intake.listing:
-            return watch, None
+        plan = _plan(Intake(org), watch, last_run_ended)
+    except Exception as error:
         # Whatever is wrong, a run meets it again and shows it where people look for failures.
-        return handled, Due(Month.current(), "it could not be read")
+        # A fault of the disk can pass with no change to the drop, so that drop stays unhandled.
+        failed = replace(watch, handled=not isinstance(error, OSError), content=watch.listing)
+        plan = failed, Due(Month.current(), "it could not be read")
+    return plan if _fingerprint(org) == watch.listing else (watch, None)
+
+
+def _plan(intake: Intake, watch: Watch, last_run_ended: bool) -> tuple[Watch, Due | None]:
+    handled = replace(watch, handled=True, content=intake.version)
+    same_content = intake.version == watch.content
+    if not intake.files or (same_content and not last_run_ended):
+        return handled, None
+    partition = Partition(intake, intake.newest_month())
+    # The same content needs a second run if its first met the files half copied. A drop seen for
+    # the first time needs none if it was scored from the command line.
+    if (same_content or watch.content is None) and partition.is_published():
+        return handled, None
+    return handled, Due(partition.month, partition.reason_to_train())
+
+
+def _fingerprint(org: Org) -> str:
+    try:
+        return digest(list_files(org.drops))
+    except OSError as error:  # one org's unreadable folder must not stop the others
+        return digest(str(error))

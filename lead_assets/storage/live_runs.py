@@ -1,32 +1,31 @@
-"""Telling a killed run from a slow one: a run holds a lock on a file, and removes it at its end."""
+"""Telling a killed run from a slow one: a run holds a lock, which the system frees if it dies."""
 
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
 from lead_assets.storage.home import Home
 
-# A run makes its file an instant before it locks it.
-_GRACE_SECONDS = 5
-
 
 @contextmanager
 def living(home: Home, run_id: str) -> Iterator[None]:
     path = home.live_runs / run_id
-    try:
-        with FileLock(path):
+    with FileLock(path):
+        try:
             yield
-    finally:
-        path.unlink(missing_ok=True)
+        finally:
+            path.unlink(missing_ok=True)
 
 
-def collect_killed(home: Home) -> Iterator[str]:
-    """The id of each run that died without ending, once."""
-    for path in sorted(home.live_runs.glob("*")):
-        with suppress(Timeout, FileNotFoundError):
-            if time.time() - path.stat().st_mtime > _GRACE_SECONDS:
-                with FileLock(path, timeout=0):
-                    yield path.name
-                path.unlink()
+def is_alive(home: Home, run_id: str) -> bool:
+    """Whether the run is inside `living`. The file that a dead run left is removed."""
+    path = home.live_runs / run_id
+    if not path.exists():
+        return False
+    try:
+        with FileLock(path, timeout=0):
+            path.unlink(missing_ok=True)
+    except Timeout:
+        return True
+    return False

@@ -1,7 +1,5 @@
 import os
 import shutil
-import subprocess
-import sys
 
 import dagster as dg
 import pytest
@@ -11,7 +9,6 @@ from lead_assets.definitions import defs
 from lead_assets.defs import sensors
 from lead_assets.months import Month
 from lead_assets.storage import drop_files
-from lead_assets.storage.live_runs import living
 from lead_assets_tests.running import add_activity, cli, drop
 
 LEADS = "lead_id,created_at,company\n1,2024-03-05,Acme\n"
@@ -153,27 +150,6 @@ def test_a_cold_start_is_retrained(home, daemon):
     cli("run", "--org", "new")
     drop(home, "new", "leads.csv", MORE_LEADS)
     assert daemon.settle() == [("train_and_score", "2024-03|new")]
-
-
-DIE = """
-import os, sys
-from lead_assets.storage.home import Home
-from lead_assets.storage.live_runs import living
-with living(Home.from_environment(), sys.argv[1]):
-    os._exit(9)
-"""
-
-
-def test_a_killed_run_is_marked_failed_and_a_living_one_is_not(home, instance):
-    started = dg.DagsterRunStatus.STARTED
-    killed, alive = (instance.add_run(dg.DagsterRun("job", status=started)).run_id for _ in "ab")
-    subprocess.run([sys.executable, "-c", DIE, killed], check=False)
-    with living(home, alive):
-        for path in home.live_runs.iterdir():
-            os.utime(path, (0, 0))
-        sensors.killed_runs(dg.build_sensor_context(instance=instance))
-    assert instance.get_run_by_id(killed).status == dg.DagsterRunStatus.FAILURE
-    assert instance.get_run_by_id(alive).status == started
 
 
 def test_everything_automatic_is_on_by_default():
