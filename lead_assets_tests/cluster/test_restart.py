@@ -1,0 +1,56 @@
+"""`lead-assets ui` on one machine, killed and started again."""
+
+import signal
+from contextlib import contextmanager
+
+import dagster as dg
+
+from lead_assets.defs.partitions import ORG_TAG
+from lead_assets.months import Month
+from lead_assets_tests.cluster.processes import free_port, has_loaded, program, running
+from lead_assets_tests.running import drop, exported, partition
+from lead_assets_tests.waiting import LIMIT_SECONDS
+
+LEADS = "lead_id,created_at,company\n1,2024-03-05,Acme\n"
+MONTH = Month(2024, 3)
+Status = dg.DagsterRunStatus
+
+
+@contextmanager
+def ui(log):
+    port = free_port()
+    with running([program("lead-assets"), "ui", "--port", port], log) as service:
+        service.wait_until(lambda: has_loaded(port), "the UI")
+        yield service
+
+
+def test_a_restart_finishes_killed_runs_and_repeats_none(home, instance, tmp_path):
+    def statuses(org):
+        runs = instance.get_runs(dg.RunsFilter(tags={ORG_TAG: org}), ascending=True)
+        return [run.status for run in runs]
+
+    for org in ("done", "cut-off"):
+        drop(home, org, "leads.csv", LEADS)
+    with partition(home.org("cut-off"), MONTH).writing(), ui(tmp_path / "first.log") as first:
+        first.wait_until(
+            lambda: [statuses("done"), statuses("cut-off")] == [[Status.SUCCESS], [Status.STARTED]],
+            "one run to end and one to hang",
+        )
+        first.kill()
+    drop(home, "meanwhile", "leads.csv", LEADS)
+
+    with ui(tmp_path / "second.log") as second:
+        second.wait_until(
+            lambda: all(Status.SUCCESS in statuses(org) for org in ("cut-off", "meanwhile")),
+            "the retry and the new drop's run",
+        )
+        second.process.send_signal(signal.SIGTERM)
+        assert second.process.wait(LIMIT_SECONDS) == 0
+        second.kill()
+
+    assert statuses("cut-off") == [Status.FAILURE, Status.SUCCESS]
+    assert statuses("done") == statuses("meanwhile") == [Status.SUCCESS]
+    assert all(exported(org, month=MONTH).height == 1 for org in home.orgs())
+    assert "DEBUG" not in second.log.read_text()
+    retry = instance.get_runs(dg.RunsFilter(tags={ORG_TAG: "cut-off"}))[0]
+    assert instance.get_run_stats(retry.run_id).materializations > 0
