@@ -69,6 +69,19 @@ def check(org: str) -> None:
 
 
 @main.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="Others need a token.")
+@click.option("--port", default=8000, type=click.IntRange(1, 65535), show_default=True)
+def serve(host: str, port: int) -> None:
+    """Start the scoring form and JSON API.
+
+    LEAD_ASSETS_TOKEN sets the token that requests must carry.
+    """
+    from lead_assets.commands.serve import serve
+
+    serve(host, port)
+
+
+@main.command()
 @click.argument("source", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
 def names(source: Path, out: Path) -> None:

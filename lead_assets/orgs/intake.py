@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 from datetime import datetime
-from importlib.metadata import version
+from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
 
+from lead_assets import crm
 from lead_assets.crm.drop import read_drop
 from lead_assets.crm.shrinkage import refuse_shrunken
 from lead_assets.crm.tables import Drop
@@ -27,6 +28,13 @@ class _Overview(Record):
 
     row_counts: dict[str, int]
     newest_at: datetime | None
+
+
+@cache
+def _reader_version() -> str:
+    """Changes with the code that reads drops, as it does on an upgrade or a `git pull`."""
+    sources = sorted(Path(crm.__file__).parent.rglob("*.py"))
+    return digest([path.read_text(encoding="utf-8") for path in sources])
 
 
 class Intake:
@@ -78,7 +86,7 @@ class Intake:
 
     def _parsed(self, kind: type[V]) -> V:
         # The day is in the key because dates that lie in the future are read differently.
-        key = digest(self.version, version("lead-assets"), str(utc_now().date()))
+        key = digest(self.version, _reader_version(), str(utc_now().date()))
         folder = self.org.cache / "parsed"
         with FileLock(self.org.locks / "parsed.lock"):
             with suppress(OSError, DamagedError):
