@@ -29,6 +29,8 @@ def average_link(pairs: pl.DataFrame, sizes: np.ndarray, threshold: float) -> np
         good = np.flatnonzero(mean >= threshold)
         if not len(good):
             return groups
+        # Ties are shuffled: taken in order, a long run of equal names would join one pair a round.
+        good = np.random.default_rng(0).permutation(good)
         good = good[np.argsort(-mean[good], kind="stable")]
         ranks, best = np.arange(len(good)), np.full(len(sizes), len(good))
         np.minimum.at(best, left[good], ranks)
