@@ -8,19 +8,22 @@ _SALESFORCE_SHORT = r"^(00[136QTUKv]|701)[0-9A-Za-z]{12}$"
 _SUFFIX_LETTERS = dict(enumerate("ABCDEFGHIJKLMNOPQRSTUVWXYZ012345"))
 _NO_REFERENCE = ["000000000000000AAA", "000000000000000"]
 _ROUNDED = r"^\d([.,]\d+)?[eE]\+\d+$"
+_GROUPED = r"^[1-9]\d{0,2}([,\s]\d{3})+$"
 _AS_FLOAT = r"^(\d+)\.0$"
 
 
 def clean_ids(ids: pl.Series, file: str) -> pl.Series:
-    """Salesforce's in their long form, and none with the `.0` that a column of floats adds."""
-    if not ids.str.contains(r"^\d+[.,eE][+\d]|^(00|701)\w{12}").any():
+    """Salesforce's in their long form, and none formatted as a number, like `12.0` or `1,200`."""
+    if not ids.str.contains(r"^\d+[.,eE\s][+\d]|^(00|701)\w{12}").any():
         return ids
     if ids.str.contains(_ROUNDED).any():
         raise InputError(
             f"{file}: column {ids.name!r} has ids in the form 2.57E+11, so a spreadsheet has "
             "rounded them. Export the file again, and drop it without saving it from Excel."
         )
-    return _lengthened(ids.set(ids.is_in(_NO_REFERENCE), None).str.replace(_AS_FLOAT, "$1"))
+    ids = ids.set(ids.is_in(_NO_REFERENCE), None).str.replace(_AS_FLOAT, "$1")
+    is_grouped = ids.str.contains(_GROUPED).fill_null(False)
+    return _lengthened(ids.str.replace_all(r"[,\s]", "").zip_with(is_grouped, ids))
 
 
 def listed_ids(name: str) -> pl.Expr:

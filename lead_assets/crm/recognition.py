@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
@@ -20,14 +19,16 @@ _PREFIX_WEIGHT = 2.5
 _MARK_WEIGHT = 0.25
 _IDS_SAMPLED = 50
 
+# Field: the sheet's columns that hold it, best first.
+Positions = dict[str, list[int]]
+
 
 @dataclass(frozen=True)
 class Match:
     """How well a sheet fits a layout."""
 
     layout: Layout
-    positions: dict[str, list[int]]
-    """Field: the sheet's columns that hold it, best first."""
+    positions: Positions
     missing: list[str]
     is_named: bool
     fits: bool
@@ -38,8 +39,11 @@ class Match:
             return self.layout.title + ("" if self.layout.table else " (not needed)")
         if not self.positions and not self.is_named:
             return "not understood: no header is known"
-        lacks = f", but it lacks {' and '.join(self.missing)}" if self.missing else ""
-        return f"not understood: nearest is {self.layout.title}{lacks}"
+        nearest = f"not understood: nearest is {self.layout.title}"
+        if self.missing:
+            return f"{nearest}, but it lacks {' and '.join(self.missing)}"
+        is_ours = self.layout.system == native.SYSTEM
+        return f"{nearest} (if it is that, name it {self.layout.name}.csv)" if is_ours else nearest
 
 
 def known_header_keys(settings: Settings) -> set[str]:
@@ -50,9 +54,9 @@ def known_header_keys(settings: Settings) -> set[str]:
 def recognise(sheets: list[Sheet], settings: Settings) -> list[Match]:
     """For each sheet the layout that fits best, or failing that the nearest."""
     _refuse_unused_columns(settings, [header for sheet in sheets for header in sheet.headers])
-    alone = [_best_match(sheet, settings, ()) for sheet in sheets]
-    crms = {m.layout.system for m in alone if m.fits and m.layout.table} - {native.SYSTEM}
-    matches = [_best_match(sheet, settings, crms) for sheet in sheets] if crms else alone
+    matches = [_best_match(sheet, settings, []) for sheet in sheets]
+    if from_crms := [m.layout for m in matches if m.fits and m.layout.system != native.SYSTEM]:
+        matches = [_best_match(sheet, settings, from_crms) for sheet in sheets]
     for sheet, match in zip(sheets, matches, strict=True):
         if match.missing and _stem(sheet) == match.layout.table and sheet.headers:
             raise InputError(
@@ -66,25 +70,30 @@ def _stem(sheet: Sheet) -> str:
     return PurePosixPath(sheet.name).name.split(".")[0].lower()
 
 
-def _best_match(sheet: Sheet, settings: Settings, crms: Collection[str]) -> Match:
-    """`crms` are the systems that the drop's files are seen to come from."""
-    matches = [_match(sheet, layout, settings, layout.system in crms) for layout in LAYOUTS]
+def _best_match(sheet: Sheet, settings: Settings, from_crms: list[Layout]) -> Match:
+    """`from_crms` are the CRM layouts that the drop's files are seen to have."""
+    systems = {layout.system for layout in from_crms if layout.table}
+    matches = [_match(sheet, layout, settings, layout.system in systems) for layout in LAYOUTS]
     best = max(matches, key=lambda match: (match.fits, match.strength))
-    if best.fits and not _is_doubtful(sheet, best, crms):
+    if best.fits and not _is_doubtful(sheet, best, from_crms):
         return best
     named = [m for m in matches if m.is_named and m.missing and m.layout.system == native.SYSTEM]
     return replace(max(named, key=lambda m: m.strength, default=best), fits=False)
 
 
-def _is_doubtful(sheet: Sheet, match: Match, crms: Collection[str]) -> bool:
+def _is_doubtful(sheet: Sheet, match: Match, from_crms: list[Layout]) -> bool:
     """An id or an address is all that our own leads and accounts need. But a log with unknown
     headers has one too, as do a CRM's tables of users and tickets."""
     layout = match.layout
     if layout.system != native.SYSTEM or layout.table not in ("leads", "accounts"):
         return False
-    if _stem(sheet) == layout.table or match.positions.keys() & {"converted", "converted_at"}:
+    if _stem(sheet).startswith(layout.table) or match.positions.keys() & {
+        "converted",
+        "converted_at",
+    }:
         return False
-    if crms or re.search(native.LOG_NAMES, _stem(sheet)):
+    beside_crm = any(other.table == "leads" for other in from_crms)
+    if beside_crm or re.search(native.LOG_NAMES, _stem(sheet)):
         return True
     key = match.positions.get(SCHEMAS[layout.table].key[0])
     if not key or "modified_at" in match.positions:
@@ -93,40 +102,42 @@ def _is_doubtful(sheet: Sheet, match: Match, crms: Collection[str]) -> bool:
     return 2 * ids.n_unique() <= len(ids) > 0
 
 
-def _match(sheet: Sheet, layout: Layout, settings: Settings, system_is_seen: bool) -> Match:
+def _locate(sheet: Sheet, layout: Layout, settings: Settings) -> tuple[Positions, set[str]]:
+    """Where each field is, and the keys of the headers as `columns:` has renamed them."""
     # A CRM's people and accounts may have any native column too, beside the CRM's own.
-    also = list(SCHEMAS[layout.table].columns) if layout.table in ("leads", "accounts") else []
-    chosen = {
+    also = SCHEMAS[layout.table].columns if layout.table in ("leads", "accounts") else {}
+    wanted = {name: [header_key(name)] for name in also} | layout.header_keys
+    renamed = {
         header_key(header): field
         for name in settings.columns
         for table, _, field in [name.rpartition(".")]
-        if table in ("", layout.table) and (field in layout.columns or field in also)
+        if table in ("", layout.table)
         for header in settings.headers_of(name)
     }
-    by_key, by_choice = defaultdict(list), defaultdict(list)
+    chosen: Positions = defaultdict(list)
+    by_key: dict[str, int] = {}
     for position, header in enumerate(sheet.headers):
-        if field := chosen.get(header_key(header)):
-            by_choice[field].append(position)
+        field = renamed.get(header_key(header))
+        if field and field in wanted:
+            chosen[field].append(position)
         else:
-            by_key[layout.key(header)].append(position)
-    own = {
-        name: columns
-        for name, wanted in layout.header_keys.items()
-        if (columns := by_choice.get(name) or [by_key[key][0] for key in wanted if key in by_key])
-    }
-    taken = {position for columns in own.values() for position in columns}
-    spare = {name: by_choice.get(name) or by_key.get(header_key(name)) for name in also}
-    positions = own | {
-        name: found[:1]
-        for name, found in spare.items()
-        if found and name not in own and found[0] not in taken
-    }
+            by_key.setdefault(layout.key(header), position)
     present = set(by_key)
     if layout.system == native.SYSTEM:
-        named = {name.rpartition(".")[2]: settings.headers_of(name) for name in settings.columns}
-        headers = set(map(header_key, sheet.headers))
-        present |= {header_key(n) for n, hs in named.items() if headers & set(map(header_key, hs))}
+        present |= {header_key(renamed[k]) for k in map(header_key, sheet.headers) if k in renamed}
+    positions = {}
+    # The layout's own fields choose first, and no column is read twice.
+    for name in dict.fromkeys([*layout.columns, *also]):
+        listed = [by_key.pop(key) for key in wanted[name] if key in by_key and name not in chosen]
+        if columns := chosen.get(name, listed):
+            positions[name] = columns
+    return positions, present
 
+
+def _match(sheet: Sheet, layout: Layout, settings: Settings, system_is_seen: bool) -> Match:
+    positions, present = _locate(sheet, layout, settings)
+    own = {name: columns for name, columns in positions.items() if name in layout.columns}
+    own_headers = [sheet.headers[at].lower() for columns in own.values() for at in columns]
     missing = [
         need.replace("|", " or ") for need in layout.needs if not own.keys() & need.split("|")
     ]
@@ -135,7 +146,7 @@ def _match(sheet: Sheet, layout: Layout, settings: Settings, system_is_seen: boo
     has_mark = (
         not present.isdisjoint(keys(layout.marks))
         or (layout.is_plain and system_is_seen)
-        or any(sheet.headers[at].lower().startswith(layout.header_prefixes) for at in taken)
+        or any(header.startswith(layout.header_prefixes) for header in own_headers)
     )
     is_marked = has_mark or prefix_vote > 0 or (is_named and len(own) > 1)
     fits = is_marked and not missing and present.isdisjoint(keys(layout.unless))
@@ -145,7 +156,7 @@ def _match(sheet: Sheet, layout: Layout, settings: Settings, system_is_seen: boo
     return Match(layout, positions, missing, is_named, fits, strength)
 
 
-def _id_prefix_vote(sheet: Sheet, layout: Layout, positions: dict[str, list[int]]) -> int:
+def _id_prefix_vote(sheet: Sheet, layout: Layout, positions: Positions) -> int:
     """1 if most ids have the layout's prefix, -1 if most lack it, and 0 with nothing to go by."""
     if not layout.id_prefix or not (columns := positions.get(next(iter(layout.columns)))):
         return 0

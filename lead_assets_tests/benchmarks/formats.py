@@ -1,6 +1,6 @@
 """The AUC of one simulated org in each CRM's format, beside its native form with the same facts.
 
-python -m lead_assets_tests.benchmarks.formats [SYSTEM ...]
+python -m lead_assets_tests.benchmarks.formats [LEADS [SYSTEM ...]]
 
 The org is exported at the end of a month, and judged on who converted in the following 90 days.
 """
@@ -18,7 +18,6 @@ from sklearn.metrics import roc_auc_score
 from lead_assets.demo import LAST_MONTH, simulate
 from lead_assets_tests.crm.crm_formats import FORMATS, in_native_form, write_as
 
-LEADS = 12_000
 MONTH = LAST_MONTH.plus(-3)
 HORIZON = timedelta(days=90)
 
@@ -36,14 +35,14 @@ def scores(home, org):
     )
 
 
-def main(systems):
-    whole = simulate(leads=LEADS)
+def main(leads=12_000, *systems):
+    whole = simulate(leads=int(leads))
     truth = whole.leads.select(
         number=pl.col("lead_id").str.slice(1).cast(pl.Int64),
         converts=(pl.col("converted_at") < MONTH.cutoff + HORIZON).fill_null(False),
     )
     org = whole.through(MONTH)
-    for system in systems:
+    for system in systems or FORMATS:
         with TemporaryDirectory() as tmp:
             home = Path(tmp)
             in_native_form(system, org).write(home / "drops" / "native")
@@ -59,4 +58,4 @@ def main(systems):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or FORMATS)
+    main(*sys.argv[1:])

@@ -3,6 +3,7 @@
 
 import gzip
 import io
+import unicodedata
 import zipfile
 from datetime import datetime
 
@@ -68,6 +69,7 @@ SAVED_AS = {
     "lines.jsonl": TYPED.write_ndjson(),
     "airbyte.json": TYPED.select(_airbyte_data=pl.struct(pl.all())).write_ndjson(),
     "array.json": TYPED.write_json(),
+    "decomposed.csv": unicodedata.normalize("NFD", CLEAN),
     "fenced.txt": f"```\n{CLEAN}```\n",
 }
 
@@ -85,6 +87,12 @@ def test_codes_and_look_alikes_of_blanks_stay_text(read):
     assert leads["country"].to_list() == ["NA", "None", "N/A"]
     assert leads["zip"].to_list() == ["01234", "99999", "10115"]
     assert leads["visits"].to_list() == [1.5, 2, None]
+
+
+def test_ids_that_were_formatted_as_numbers_still_join(read):
+    events = 'lead_id,occurred_at,type\n1200.0,2024-01-01,a\n"1,200",2024-01-01,b\n'
+    reading = read({"a.csv": "lead_id\n1200\n", "b.csv": events})
+    assert reading.activities["lead_id"].to_list() == ["1200", "1200"]
 
 
 def test_a_quote_inside_a_cell_is_text(read):
@@ -162,6 +170,7 @@ def test_a_bad_row_is_set_aside_with_its_line(read):
         ("a.csv.gz", SAVED_AS["packed.csv.gz"][:-20], "partly copied"),
         ("a.xlsx", SAVED_AS["book.xlsx"][:-200], "partly copied"),
         ("a.parquet", SAVED_AS["typed.parquet"][:-20], "partly copied"),
+        ("a.jsonl", SAVED_AS["lines.jsonl"][:-20], "partly copied"),
         ("a.xls", "<table><tr><td>Lead ID", "web page"),
         ("a.csv", ",".join(["lead_id", *map(str, range(limits.MAX_COLUMNS))]), "limit is 5,000"),
         ("activities.csv", "lead_id,when,type\n1,2024-01-01,call\n", "occurred_at.*columns"),

@@ -120,6 +120,11 @@ def test_marketo_is_read_by_its_codes_and_attributes(read):
     assert events["lead_id", "type"].rows() == [("1", "Program: Attended"), ("1", "form_submit")]
 
 
+def test_a_crms_activities_may_lie_beside_native_leads(read):
+    log = "marketoGUID,leadId,activityDate,activityTypeId\n1,7,2024-03-05,2\n"
+    assert read({"a.csv": "lead_id,title\n7,CEO\n", "b.csv": log}).activities.height == 1
+
+
 def test_two_systems_that_both_count_from_one_do_not_clash(read):
     leads = read({"a.csv": PROSPECTS, "b.csv": MARKETO_LEADS}).leads
     assert leads["lead_id"].to_list() == ["Pardot:1", "Pardot:2", "Marketo:1"]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Collection
 from itertools import islice
 
@@ -30,7 +31,9 @@ def to_utf8(name: str, data: bytes, encoding: str | None) -> bytes:
     readings = {codec: match for match in matches for codec in match.could_be_from_charset}
     for codec in [*allowed, *readings]:
         if codec in readings:
-            return str(readings[codec]).removeprefix("\ufeff").encode()
+            return unicodedata.normalize(
+                "NFC", str(readings[codec]).removeprefix("\ufeff")
+            ).encode()
     raise InputError(f"{name} is not {encoding} text. Correct or remove `encoding` in org.yaml.")
 
 

@@ -106,10 +106,18 @@ def _tables(name: str, data: bytes, known: Collection[str], encoding: str | None
         return []
     if start.startswith(b"<"):
         raise InputError(f"{name} is a web page, not a table. Export it as CSV or XLSX.")
-    if re.match(rb"\[\s*\{|\{\s*\n", start):
-        return [_from_typed(name, pl.read_json(text, infer_schema_length=None))]
-    if start.startswith(b"{"):
-        return [_from_typed(name, pl.read_ndjson(text, infer_schema_length=None))]
+    if re.match(rb"(\[\s*)?\{", start) or "json" in suffix:
+        is_document = re.match(rb"\[|\{\s*\n", start)
+        try:
+            records = (pl.read_json if is_document else pl.read_ndjson)(
+                text, infer_schema_length=None
+            )
+        except pl.exceptions.PolarsError:
+            raise InputError(
+                f"{name} is not valid JSON with one object to a line. If it was only partly "
+                "copied, copy it again."
+            ) from None
+        return [_from_typed(name, records)]
     return [read_delimited(name, text, known)]
 
 
@@ -129,7 +137,11 @@ def _worksheets(name: str, data: bytes, known: Collection[str]) -> list[Sheet]:
     for title, grid in grids.items():
         limits.refuse_wide(name, grid.width)
         header = find_header(grid.head(MARGIN_ROWS).rows(), known)
-        rows = grid.with_row_index("line", offset=1).slice(header + 1)
+        rows = (
+            grid.select(pl.all().str.normalize("NFC"))
+            .with_row_index("line", offset=1)
+            .slice(header + 1)
+        )
         sheets.append(
             make_sheet(f"{name}/{title}" if len(grids) > 1 else name, grid.row(header), rows)
         )
