@@ -14,6 +14,8 @@ from lead_assets.models.outcomes import Outcomes
 
 # Enough to tell which features matter.
 SELECTION_ROWS = 12_000
+# Less important numeric features than these cost time and add only noise.
+MAX_SELECTED = 70
 # Funnels drift, so the oldest snapshot counts this much beside the newest.
 OLDEST_WEIGHT = 0.35
 # A snapshot shows fewer signs of a distant conversion, so the slowest counts this much.
@@ -31,7 +33,8 @@ class Lesson(Outcomes):
         sample = cls(rows, features, features).thinned(SELECTION_ROWS)
         numeric = [f for f in features if not f.categorical]
         matrix = numbers(sample.rows, [f.name for f in numeric])
-        kept = [numeric[column] for column in select_columns(matrix, sample.label, sample.weight)]
+        ranked = select_columns(matrix, sample.label, sample.weight)
+        kept = [numeric[column] for column in ranked[:MAX_SELECTED]]
         varied = [f for f in features if f.categorical and rows[f.name].n_unique() > 1]
         return cls(rows, features, kept + varied)
 

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -21,3 +22,10 @@ def side_by_side(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Res
     # Polars has already counted the cores that a container really allows.
     with ThreadPoolExecutor(min(MAX_WORKERS, pl.thread_pool_size())) as pool:
         return list(pool.map(work, jobs))
+
+
+def one_thread_each() -> threadpool_limits:
+    """While this is entered, linear algebra uses no threads of its own."""
+    import scipy.linalg  # noqa: F401  Only a library that is already loaded can be limited.
+
+    return threadpool_limits(1, "blas")

@@ -2,8 +2,6 @@
 
 from typing import cast
 
-import polars as pl
-
 from lead_assets.features.training_set import TrainingSet
 from lead_assets.models.calibration import ScoreScale
 from lead_assets.models.choice import choose_champion
@@ -12,6 +10,7 @@ from lead_assets.models.entrants import BLEND, BLEND_WEIGHTS, SCORECARD, entrant
 from lead_assets.models.entrants.scorecard import Scorecard
 from lead_assets.models.leaderboard import measure_standings
 from lead_assets.models.outcomes import Outcomes
+from lead_assets.models.parallel import one_thread_each
 from lead_assets.models.result import POINTS_TABLE, Part, Tournament
 from lead_assets.models.splits import design_splits, recent_rows
 from lead_assets.models.trials import Trials
@@ -28,15 +27,16 @@ def run_tournament(training: TrainingSet, settings: ModelSettings) -> Tournament
     names = entrants(thorough, settings.model)
     lack = what_is_lacking(training)
     design = None if lack else design_splits(training)
-    if design:
+    if design is None:
+        return cold_start(training, names, settings.model, lack or "A model needs more accounts.")
+    with one_thread_each():
         trials = Trials(training, design, thorough)
         trials.run(names)
-        if tournament := _crown(training, trials, settings.model):
-            return tournament
-        lack = "No model could be trained. " + " ".join(
-            dict.fromkeys(trials.withdrawn[name][1] for name in BLEND_WEIGHTS)
-        )
-    return cold_start(training, names, settings.model, lack or "A model needs more accounts.")
+        while BLEND_WEIGHTS.keys() - trials.withdrawn.keys():
+            if tournament := _crown(training, trials, settings.model):
+                return tournament
+    reasons = dict.fromkeys(trials.withdrawn[name][1] for name in BLEND_WEIGHTS)
+    return cold_start(training, names, settings.model, " ".join(["No model fitted.", *reasons]))
 
 
 def lend_to_accounts(of_leads: Tournament) -> Tournament:
@@ -47,18 +47,15 @@ def lend_to_accounts(of_leads: Tournament) -> Tournament:
 
 
 def _crown(training: TrainingSet, trials: Trials, pinned: str | None) -> Tournament | None:
-    """None if every member of the blend has withdrawn."""
+    """None if an entrant withdrew at its final fit, so that the choice must be made again."""
     design = trials.design
-    if trials.withdrawn.keys() >= BLEND_WEIGHTS.keys():
-        return None
     blend, blend_outputs = trials.try_blend()
     held_out = {BLEND: blend_outputs} | trials.held_out
     if pinned in held_out:
         champion, why = pinned, "org.yaml pins it."
     else:
-        champion, why = choose_champion(
-            {n: h.choosing for n, h in held_out.items()}, trials.choosing
-        )
+        outputs = {name: tried.choosing for name, tried in held_out.items()}
+        champion, why = choose_champion(outputs, trials.choosing)
 
     members = blend if champion == BLEND else {champion: 1.0}
     splits = [*design.folds] or [design.whole]
@@ -69,14 +66,13 @@ def _crown(training: TrainingSet, trials: Trials, pinned: str | None) -> Tournam
         jobs[SCORECARD, design.whole] = None
     trials.fit(list(jobs))
     if trials.withdrawn.keys() & held_out.keys():
-        return _crown(training, trials, pinned)
+        return None
 
     ensemble = trials.ensemble(members, splits)
     recent = Outcomes(recent_rows(training))
     output = ensemble.predict(recent.rows.with_columns(taught=True))
-    both = Outcomes(pl.concat([trials.reporting.rows]))
-    raw = held_out[champion].calibration
-    calibration = raw.sloped(held_out[champion].reporting, both).levelled(output, recent)
+    tried = held_out[champion]
+    calibration = tried.calibration.sloped(tried.reporting, trials.reporting)
 
     standings = measure_standings(held_out, trials.withdrawn, trials.reporting, champion, why)
     notes = [*training.notes, *design.warnings]
@@ -99,7 +95,7 @@ def _crown(training: TrainingSet, trials: Trials, pinned: str | None) -> Tournam
             Part(entrant=entrant, state=model.model_dump_json(), weight=weight, fold=fold)
             for entrant, model, weight, fold in ensemble.members
         ],
-        calibration=calibration,
+        calibration=calibration.levelled(output, recent),
         scale=ScoreScale.of_percentiles(output, recent.true_weight),
         points_table=points_table,
         **vars(standings),

@@ -13,11 +13,14 @@ from lead_assets.models.calibration import Calibration
 from lead_assets.models.choice import best_candidate, blend_weights
 from lead_assets.models.ensemble import Ensemble, Member
 from lead_assets.models.entrants import model_class
-from lead_assets.models.lessons import Lesson
+from lead_assets.models.lessons import Lesson, thin
 from lead_assets.models.model import Model, Params, Unfit
 from lead_assets.models.outcomes import Outcomes
 from lead_assets.models.parallel import side_by_side
 from lead_assets.models.splits import Design, Split
+
+# Enough to compare the entrants. The fits that score use every row.
+TRIAL_ROWS = 16_000
 
 
 @dataclass(frozen=True)
@@ -51,13 +54,11 @@ class Trials:
         for entrant in entrants:  # Importing from several threads at once is not safe.
             with self._withdrawing_on_failure(entrant):
                 model_class(entrant)
-        design, rows, features = self.design, self._training.rows, self._training.plan.features
-        masks = {
-            s.lesson: s.train
-            for s in (design.whole, *design.folds, *design.reporting, design.choosing)
+        design = self.design
+        splits = {
+            s.lesson: s for s in (design.whole, *design.folds, *design.reporting, design.choosing)
         }
-        lessons = side_by_side(lambda m: Lesson.prepare(rows.filter(m), features), masks.values())
-        self._lessons = dict(zip(masks, lessons, strict=True))
+        self._lessons = dict(zip(splits, side_by_side(self._prepare, splits.values()), strict=True))
         side_by_side(self._try, [name for name in entrants if name not in self.withdrawn])
         self.held_out = {name: self.held_out[name] for name in entrants if name in self.held_out}
 
@@ -89,6 +90,12 @@ class Trials:
                 for split in splits
             ]
         )
+
+    def _prepare(self, split: Split) -> Lesson:
+        rows = self._training.rows.filter(split.train)
+        if split not in (self.design.whole, *self.design.folds):
+            rows = thin(rows, TRIAL_ROWS)
+        return Lesson.prepare(rows, self._training.plan.features)
 
     def _try(self, entrant: str) -> None:
         with self._withdrawing_on_failure(entrant):

@@ -30,7 +30,7 @@ SCORECARD = "scorecard"
 
 # A weighted mean of log-odds. It starts from these weights, and held-out rows move them.
 BLEND = "blend"
-BLEND_WEIGHTS = {"logistic_regression": 0.3, "catboost": 0.3, "lightgbm": 0.4}
+BLEND_WEIGHTS = {"logistic_regression": 0.25, "catboost": 0.25, "lightgbm": 0.5}
 
 
 def model_class(entrant: str) -> type[Model]:

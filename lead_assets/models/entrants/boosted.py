@@ -16,12 +16,13 @@ from lead_assets.models.model import Model, Params, Terms, encode
 # A tree may have `sqrt(evidence) / this` leaves: 3 for 50 converters, 8 for 400, 24 for 3,600.
 ROOT_EVIDENCE_PER_LEAF = 2.5
 MIN_LEAVES, MAX_LEAVES = 3, 24
+# A funnel's many features gain nothing from larger trees, which are far slower to explain.
+MAX_LEAVES_IN_FUNNEL = 9
 
 
 def leaves_for(lesson: Lesson) -> int:
-    return int(
-        np.clip(round(lesson.evidence**0.5 / ROOT_EVIDENCE_PER_LEAF), MIN_LEAVES, MAX_LEAVES)
-    )
+    most = MAX_LEAVES_IN_FUNNEL if lesson.repeats > 1 else MAX_LEAVES
+    return min(max(round(lesson.evidence**0.5 / ROOT_EVIDENCE_PER_LEAF), MIN_LEAVES), most)
 
 
 class BoostedTrees(Model):

@@ -25,7 +25,8 @@ class CatBoost(BoostedTrees):
             "loss_function": "Logloss",
             "iterations": trees,
             "depth": math.ceil(math.log2(leaves_for(lesson))) + 1,
-            "learning_rate": 0.08,
+            # More evidence bears a closer fit in the same number of trees.
+            "learning_rate": float(np.clip(0.003 * lesson.evidence**0.5, 0.05, 0.16)),
             "border_count": 32 if lesson.repeats > 1 else 128,
             "rsm": 0.3,
             "random_seed": lesson.seed,
