@@ -7,18 +7,16 @@ from typing import Literal
 import polars as pl
 
 from lead_assets.crm.tables import ACCOUNTS, DropSummary
-from lead_assets.features.activity_types import classify
+from lead_assets.features.events import Owners, gather_deals, gather_events
 from lead_assets.identity.tables import ACCOUNT_GROUPS, PEOPLE, Firmographics
 from lead_assets.records import Record
 from lead_assets.schema import FLAG, NUMBER, TEXT, TIME, Schema
 from lead_assets.settings.features import FeatureSettings
 
-# A message's clicks carry only the time of sending. Nearly all come within this long, so dating
-# them then keeps a click out of the snapshots that were taken before it.
-CLICK_DELAY = timedelta(days=3)
-
 # The earliest dates, up to this share, may be placeholders or imports from an older system.
 STRAY_SHARE = 0.002
+# Any longer before the first conversion, outcomes were not being recorded.
+LONGEST_LEAD_IN = timedelta(days=365)
 
 ACCOUNT_PREFIX = "account: "
 
@@ -32,32 +30,6 @@ TIMELINE_PEOPLE = Schema(
     | {name: ACCOUNT_GROUPS.columns[name] for name in ("account_key", "history_key")},
     key=("person_id",),
 )
-
-TIMELINE_EVENTS = Schema(
-    {
-        "person_id": (TEXT, "Who did it; blank if only the account is known"),
-        "history_key": (TEXT, "Their account, without the links that conversions made"),
-        "occurred_at": (TIME, "When"),
-        "type": (pl.Categorical(), "What kind of activity"),
-        "asset": (TEXT, "The campaign, page or form"),
-        "value": (NUMBER, "An amount that goes with it"),
-        "category": (
-            pl.Categorical(),
-            "`digital`, `in_person`, `customer`, `seller` or `negative`",
-        ),
-        "points": (NUMBER, "Its weight in the decayed score"),
-    }
-)
-
-TIMELINE_DEALS = Schema(
-    {
-        "history_key": (TEXT, "The account"),
-        "created_at": (TIME, "When it opened"),
-        "closed_at": (TIME, "When it closed"),
-        "won": (FLAG, "Blank while open"),
-    }
-)
-
 
 class Timelines(Record):
     people: pl.DataFrame
@@ -83,14 +55,14 @@ class Timelines(Record):
     @property
     def starts_at(self) -> datetime:
         """When the history begins."""
-        for times in (
-            self.leads["created_at"],
-            self.events["occurred_at"],
-            self.people["converted_at"],
-        ):
-            if times.count():
-                return earliest(times)
-        return self.as_of
+        created, converted = self.leads["created_at"], self.people["converted_at"]
+        known = [
+            times for times in (created, self.events["occurred_at"], converted) if times.count()
+        ]
+        if not known:
+            return self.as_of
+        start = earliest(known[0])
+        return max(start, earliest(converted) - LONGEST_LEAD_IN) if converted.count() else start
 
     def of_accounts(self, history_keys: Collection[str]) -> "Timelines":
         """Only these accounts. Their snapshots are the same as in the whole, and far cheaper."""
@@ -138,42 +110,21 @@ def build_timelines(
         .join(keys, on="person_id", how="left", maintain_order="left")
         .with_columns(pl.col("account_key", "history_key").fill_null(pl.col("person_id")))
     )
-    owners = _Owners(persons, account_groups)
+    owners = Owners(persons, account_groups)
     dated = persons["converted_at"].count()
     undated = (persons["converted"] & persons["converted_at"].is_null()).sum()
     timeless = not (dated or persons["created_at"].count() or len(activities))
     return Timelines(
         people=persons.drop("lead_ids"),
         attributes=_attributes(people, firmographics.people, accounts),
-        events=_events(owners.attach(activities), owners.attach(messages), settings),
-        deals=_deals(owners.attach(opportunities), persons),
+        events=gather_events(owners.attach(activities), owners.attach(messages), settings),
+        deals=gather_deals(owners.attach(opportunities), persons),
         kind="flat" if undated > dated or (timeless and len(persons)) else "funnel",
         as_of=summary.as_of,
         outcomes_until=summary.outcomes_until,
         activities_until=summary.activities_until,
         withheld_columns=summary.withheld_columns,
     )
-
-
-class _Owners:
-    """Leads from a record's `lead_id` or `account_id` to its person and account."""
-
-    def __init__(self, persons: pl.DataFrame, account_groups: pl.DataFrame) -> None:
-        self._leads = persons.select("person_id", "history_key", lead_id="lead_ids").explode(
-            "lead_id"
-        )
-        # Only an account's own row: a member's may name an account that their conversion made.
-        self._accounts = account_groups.filter(pl.col("person_id").is_null()).select(
-            "account_id", of_account="history_key"
-        )
-
-    def attach(self, records: pl.DataFrame) -> pl.DataFrame:
-        records = records.join(self._leads, on="lead_id", how="left")
-        if "account_id" in records.columns:
-            records = records.join(self._accounts, on="account_id", how="left").with_columns(
-                pl.coalesce("history_key", "of_account")
-            )
-        return records.drop_nulls("history_key")
 
 
 def _attributes(
@@ -201,48 +152,3 @@ def _attributes(
     return pl.DataFrame(columns)
 
 
-def _events(
-    activities: pl.DataFrame, messages: pl.DataFrame, settings: FeatureSettings
-) -> pl.DataFrame:
-    def classified(events: pl.DataFrame) -> pl.DataFrame:
-        events = events.drop_nulls(["occurred_at", "type"])
-        kinds = classify(events["type"].unique(), settings.activity_categories)
-        return TIMELINE_EVENTS.conform(events.join(kinds, on="type")).select(*TIMELINE_EVENTS.types)
-
-    logged = classified(activities)
-    # A CRM's emails are in both tables, and the activity log has the truer times.
-    sends = messages.rename({"sent_at": "occurred_at", "campaign": "asset"}).join(
-        logged.filter(category="seller")["person_id", "occurred_at"],
-        on=["person_id", "occurred_at"],
-        how="anti",
-    )
-    clicks = sends.filter(pl.col("clicks") > 0).with_columns(
-        pl.col("occurred_at") + CLICK_DELAY, type=pl.col("channel") + " click"
-    )
-    sends = sends.with_columns(type=pl.col("channel") + " sent")
-    return (
-        pl.concat([logged, classified(sends), classified(clicks)])
-        .filter(pl.col("category") != "ignored")
-        .with_columns(pl.when(pl.col("value").is_finite()).then("value"))
-        .sort("occurred_at", "type", "asset", "person_id", "history_key", "value")
-    )
-
-
-def _deals(opportunities: pl.DataFrame, persons: pl.DataFrame) -> pl.DataFrame:
-    """A deal that a lead joined by converting is theirs only from then on."""
-    joined = persons.filter("account_from_conversion").select("person_id", joined_at="converted_at")
-    return (
-        opportunities.join(joined, on="person_id", how="left")
-        .with_columns(
-            pl.when(pl.col(name).is_not_null())
-            .then(pl.max_horizontal(name, "joined_at"))
-            .alias(name)
-            for name in ("created_at", "closed_at")
-        )
-        .sort("created_at", "history_key", "closed_at", "won")
-        .filter(
-            pl.col("opportunity_id").is_null()
-            | pl.struct("opportunity_id", "history_key").is_first_distinct()
-        )
-        .select(*TIMELINE_DEALS.types)
-    )

@@ -78,3 +78,10 @@ def test_sampled_snapshots_stand_for_all_of_them():
     assert rows.filter("label")["weight"].sum() == pytest.approx(
         (is_open & (wait < 90)).sum(), rel=0.001
     )
+
+
+def test_placeholder_creation_dates_do_not_add_decades_of_negatives():
+    funnel = Funnel(np.full(2000, 0.1))
+    created = days(np.where(funnel.some(0.05), -19_000, funnel.created))
+    rows = labels_of(funnel.timelines(created_at=created), horizon_days=30)
+    assert rows["snapshot_at"].min() > day(-400)

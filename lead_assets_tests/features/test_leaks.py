@@ -52,6 +52,7 @@ def test_unnamed_leaks_are_found_even_when_partial(org, flat):
         "filled": np.where(won, noise, np.nan),
         "partly_filled": np.where(won & org.some(0.35) | org.some(0.01), noise, np.nan),
         "emptied": np.where(won & org.some(0.6), np.nan, noise),
+        "cleared": np.where(~won & org.some(0.3), noise, np.nan),
         "changed": np.where(won & org.some(0.3), org.dice.choice(list("bcdefgh"), SIZE), "a"),
         "one_value": np.where(won & org.some(0.3), "z", org.dice.choice(list("abc"), SIZE)),
         "raised": noise + 8 * (won & org.some(0.4)),

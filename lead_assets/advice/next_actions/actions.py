@@ -1,6 +1,5 @@
 """What a marketer can bring about, each as a change to the timelines."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -9,7 +8,7 @@ from functools import partial
 import polars as pl
 
 from lead_assets.advice.consent import consents_needed
-from lead_assets.advice.reasons.words import shorten
+from lead_assets.advice.reasons.words import deed, shorten
 from lead_assets.features.names import words_of
 from lead_assets.features.plan import ActivityType, FeaturePlan
 from lead_assets.features.snapshots import SUBJECT_COLUMN
@@ -19,15 +18,6 @@ from lead_assets.features.timelines import TIMELINE_EVENTS, Timelines
 MAX_TOUCHES, MAX_INVITATIONS = 5, 3
 # An imagined event is dated this long before the snapshot, which must see it.
 JUST_NOW = timedelta(hours=1)
-
-_ADVICE = {
-    r"(sales |phone |outbound )?call": "Call them",
-    r"sales e ?mail": "Send a personal email",
-    r"e ?mail( sen[dt])?|sen[dt] e ?mail": "Add them to an email campaign",
-    r"(sales )?meeting": "Ask for a meeting",
-    r"webinar( attend\w+)?|attend(ed)? webinar": "Invite them to a webinar",
-    r"event( attend\w+)?|attend(ed)? event|trade ?show": "Invite them to an event",
-}
 
 
 @dataclass(frozen=True)
@@ -68,13 +58,8 @@ def possible_actions(plan: FeaturePlan) -> list[Action]:
 
 
 def _advice(kind: ActivityType) -> str:
-    for pattern, advice in _ADVICE.items():
-        if re.fullmatch(pattern, words_of(kind.name)):
-            return advice
-    name = shorten(kind.name)
-    if name.endswith(" sent"):
-        return f"Reach them by {name.removesuffix(' sent')}"
-    return f"Follow up with “{name}”" if kind.category == "seller" else f"Invite them to “{name}”"
+    verb = "Follow up with" if kind.category == "seller" else "Invite them to"
+    return deed(kind.name).advice or f"{verb} “{shorten(kind.name)}”"
 
 
 def _just_now(timelines: Timelines) -> datetime:

@@ -41,7 +41,7 @@ def gains_of(
         feature.name for feature in champion.tournament.plan.features if not feature.categorical
     ]
     traits = np.nan_to_num(numbers(present, names), copy=False, nan=-1)
-    tree = DecisionTreeRegressor(min_samples_leaf=MIN_LOOKALIKES, random_state=0)
+    tree = DecisionTreeRegressor(min_samples_leaf=MIN_LOOKALIKES, max_features=0.3, random_state=0)
     gains = tree.fit(traits[tried], exact).predict(traits).reshape(len(present), -1)
     gains[tried] = exact
     return gains

@@ -5,6 +5,7 @@ subject: someone whose only activity was two visits to the pricing page gets one
 """
 
 from collections import defaultdict
+from functools import reduce
 from itertools import permutations
 
 import numpy as np
@@ -46,10 +47,12 @@ class Facts:
 
     def count(self, topic: str, days: int) -> np.ndarray:
         """NaN where the window was not counted."""
-        return self._values([f for f in self.features[topic] if f.window_days == days])
+        own = self._values([f for f in self.features[topic] if f.window_days == days])
+        return own + sum(np.nan_to_num(self.count(part, days)) for part in self._left_out_of(topic))
 
     def days_since(self, topic: str) -> np.ndarray:
-        return self._values([f for f in self.features[topic] if f.family == "recency"])
+        own = self._values([f for f in self.features[topic] if f.family == "recency"])
+        return reduce(np.fmin, map(self.days_since, self._left_out_of(topic)), own)
 
     def is_absent(self, topic: str) -> np.ndarray:
         """Nothing of this kind has happened."""
@@ -77,6 +80,11 @@ class Facts:
         values = self.present[feature.name].to_numpy()
         is_none = (values == 0) & (feature.unit in ("number", "share"))
         return np.where(is_none, bool(feature.says[0]) & (effect < 0), ~np.isnan(values))
+
+    def _left_out_of(self, topic: str) -> list[str]:
+        """The model's totals omit types with a short history. A true sentence cannot."""
+        types = self.plan.vocabulary.types if topic == ENGAGEMENT else []
+        return [type_topic(k.name) for k in types if k.kept_from and k.category in BUYER_CATEGORIES]
 
     def _values(self, features: list[Feature]) -> np.ndarray:
         if not features:

@@ -18,6 +18,8 @@ class Deed(NamedTuple):
     """As in "demo request", to follow "No"."""
     done_to: str = "Engaged with"
     """To be followed by an asset's name."""
+    advice: str = ""
+    """How to bring it about, as in "Ask for a meeting"."""
 
 
 _EMAIL = r"(e ?mail|newsletter)"
@@ -29,10 +31,12 @@ _DEEDS = {
     rf"{_EMAIL} click(ed)?|click(ed)? {_EMAIL}": Deed(
         "Clicked in our emails", "email click", "Clicked in"
     ),
-    rf"{_EMAIL} sen[dt]|sen[dt] {_EMAIL}": Deed("We sent a marketing email", "marketing email"),
-    rf"sales {_EMAIL}": Deed("Sales emailed", "sales email"),
-    r"(sales |phone |outbound )?call": Deed("Sales called", "sales call"),
-    r"(sales )?meeting": Deed("Met with us", "meeting"),
+    rf"{_EMAIL} sen[dt]|sen[dt] {_EMAIL}": Deed(
+        "We sent a marketing email", "marketing email", advice="Add them to an email campaign"
+    ),
+    rf"sales {_EMAIL}": Deed("Sales emailed", "sales email", advice="Send a personal email"),
+    r"(sales |phone |outbound )?call": Deed("Sales called", "sales call", advice="Call them"),
+    r"(sales )?meeting": Deed("Met with us", "meeting", advice="Ask for a meeting"),
     r"(content |file )?download(ed)?": Deed("Downloaded content", "download", "Downloaded"),
     r"form( (submit(ted)?|submission|fill(ed)?))?|(fill out|submit(ted)?) form": Deed(
         "Filled in a form", "form fill", "Filled in"
@@ -41,10 +45,10 @@ _DEEDS = {
         "Requested a demo", "demo request", "Requested a demo through"
     ),
     r"webinar( attend\w+)?|attend(ed)? webinar": Deed(
-        "Attended a webinar", "webinar attended", "Attended"
+        "Attended a webinar", "webinar attended", "Attended", "Invite them to a webinar"
     ),
     r"event( attend\w+)?|attend(ed)? event|trade ?show": Deed(
-        "Attended an event", "event attended", "Attended"
+        "Attended an event", "event attended", "Attended", "Invite them to an event"
     ),
     r"order|purchase": Deed("Ordered", "order", "Ordered"),
 }
@@ -66,7 +70,9 @@ def deed(activity_type: str) -> Deed:
     if channel and last == "click":
         return Deed(f"Clicked on {channel}", name, "Clicked on")
     if channel and last == "sent":
-        return Deed(f"We reached them by {channel}", f"{channel} message")
+        return Deed(
+            f"We reached them by {channel}", f"{channel} message", advice=f"Reach them by {channel}"
+        )
     return Deed(f"“{name}” logged", f"“{name}”")
 
 

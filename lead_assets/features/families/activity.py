@@ -160,6 +160,7 @@ def asset_features(snapshots: Snapshots) -> Columns:
     streams = events.streams(
         pl.when(pl.col("category").is_in(BUYER_CATEGORIES)).then("asset"), assets
     )
+    starts = {kind.name: kind.kept_from for kind in snapshots.vocabulary.types}
     for days in LONG_WINDOWS:
         for asset, values in zip(
             assets, events.windows.count(streams, len(assets), days), strict=True
@@ -168,4 +169,5 @@ def asset_features(snapshots: Snapshots) -> Columns:
             feature = describe(
                 "asset", asset_topic(asset), label, unit="times", about=asset, window_days=days
             )
-            yield feature, snapshots.if_logged(values)
+            kept_from = starts.get(snapshots.vocabulary.assets[asset] or "")
+            yield feature, snapshots.if_logged(values, kept_from, days)

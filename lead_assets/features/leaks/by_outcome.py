@@ -26,6 +26,8 @@ FILLED_LIMITS = ((0.5, 8), (0.0, 20))
 VALUE_LIMITS = ((0.75, 50),)
 # Below the limits, a mark this much commoner is still put to the youngest leads.
 DOUBTFUL_RATIO = 3
+# A column this much rarer among converters was cleared, or lost, when they converted.
+EMPTIED_RATIO = 20
 # No honest column ranks leads this well alone.
 TOO_GOOD_AUC = 0.95
 
@@ -83,7 +85,16 @@ def reason_in_outcomes(values: pl.Series, outcomes: list[Outcome]) -> str | None
             ordered = values.dtype.is_numeric()
             if reason := _marked(cells, ordered, outcome) or _too_good(cells, outcome):
                 return reason
-    return None
+    converted = outcomes[0].reached
+    return None if converted.all() else _emptied(cells > 0, converted)
+
+
+def _emptied(filled: np.ndarray, converted: np.ndarray) -> str | None:
+    holders, share_of_others = filled[converted].sum(), filled[~converted].mean()
+    if share_of_others * converted.sum() < EMPTIED_RATIO * (holders + 1):
+        return None
+    share = holders / converted.sum()
+    return f"Filled in for {share:.1%} of converted leads but {share_of_others:.0%} of the rest"
 
 
 def _cells(values: pl.Series) -> np.ndarray:
