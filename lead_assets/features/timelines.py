@@ -10,7 +10,7 @@ from lead_assets.crm.tables import ACCOUNTS, DropSummary
 from lead_assets.features.events import Owners, gather_deals, gather_events
 from lead_assets.identity.tables import ACCOUNT_GROUPS, PEOPLE, Firmographics
 from lead_assets.records import Record
-from lead_assets.schema import FLAG, NUMBER, TEXT, TIME, Schema
+from lead_assets.schema import Schema
 from lead_assets.settings.features import FeatureSettings
 
 # The earliest dates, up to this share, may be placeholders or imports from an older system.
@@ -30,6 +30,7 @@ TIMELINE_PEOPLE = Schema(
     | {name: ACCOUNT_GROUPS.columns[name] for name in ("account_key", "history_key")},
     key=("person_id",),
 )
+
 
 class Timelines(Record):
     people: pl.DataFrame
@@ -150,5 +151,3 @@ def _attributes(
     for name in ACCOUNTS.extras(accounts):
         columns[ACCOUNT_PREFIX + name] = accounts[name].gather(rows)
     return pl.DataFrame(columns)
-
-

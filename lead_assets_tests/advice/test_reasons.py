@@ -119,3 +119,9 @@ def test_a_lead_whose_only_recent_activity_has_a_short_log_is_not_called_silent(
     assert said(tournament, present, {"Days since last activity": -1}) == [
         "Visited the website 30 times in the last 30 days (lowers the score)"
     ]
+
+
+def test_a_blank_is_stated_only_when_it_lowers_the_score():
+    titles = [None] + ["Intern"] * 22
+    assert worded("ann", {"Title": 1}, title=titles) == [NOTHING_TO_SAY]
+    assert worded("ann", {"Title": -1}, title=titles) == ["Title is not given (lowers the score)"]

@@ -9,10 +9,11 @@ import polars as pl
 
 from lead_assets.advice.consent import consents_needed
 from lead_assets.advice.reasons.words import deed, shorten
+from lead_assets.features.events import TIMELINE_EVENTS
 from lead_assets.features.names import words_of
 from lead_assets.features.plan import ActivityType, FeaturePlan
 from lead_assets.features.snapshots import SUBJECT_COLUMN
-from lead_assets.features.timelines import TIMELINE_EVENTS, Timelines
+from lead_assets.features.timelines import Timelines
 
 # Each action costs a pass of features and the model, so only the commonest are tried.
 MAX_TOUCHES, MAX_INVITATIONS = 5, 3

@@ -13,6 +13,7 @@ import polars as pl
 
 from lead_assets.advice.reasons.words import deed
 from lead_assets.features.activity_types import BUYER_CATEGORIES
+from lead_assets.features.attributes import DERIVED_FROM
 from lead_assets.features.families.activity import (
     ENGAGEMENT,
     asset_topic,
@@ -74,7 +75,9 @@ class Facts:
 
     def can_state(self, feature: Feature, effect: np.ndarray) -> np.ndarray:
         if feature.family in ("attribute", "rule"):
-            return np.ones(self.size, bool)
+            # A blank is no reason to call, and only a column of the drop can have been left blank.
+            worth_noting = (effect < 0) & (feature.about not in DERIVED_FROM)
+            return self.present[feature.name].is_not_null().to_numpy() | worth_noting
         if feature.family != "value" and not any(feature.says):
             return np.zeros(self.size, bool)
         values = self.present[feature.name].to_numpy()

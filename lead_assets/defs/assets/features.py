@@ -7,10 +7,11 @@ from lead_assets.crm.tables import DropSummary
 from lead_assets.defs import metadata
 from lead_assets.defs.org_month_asset import asset_for_each_grain, org_month_asset
 from lead_assets.features.build import build_training_set, present_features
+from lead_assets.features.events import TIMELINE_EVENTS
 from lead_assets.features.horizon import CURVE, Horizon, find_horizon
 from lead_assets.features.labels import LABELS, build_labels
 from lead_assets.features.plan import Grain
-from lead_assets.features.timelines import TIMELINE_EVENTS, Timelines, build_timelines
+from lead_assets.features.timelines import Timelines, build_timelines
 from lead_assets.features.training_set import PRESENT_ROWS, TRAINING_ROWS
 from lead_assets.identity.tables import Firmographics
 from lead_assets.models.result import Tournament
