@@ -155,3 +155,9 @@ def test_a_failure_stops_the_look_up_for_a_while_but_not_the_run(service, fault,
 
     monkeypatch.setattr(wikidata, "time", SimpleNamespace(time=lambda: float("inf")))
     assert employees(service, "Daisy Works") == [250]
+
+
+def test_a_damaged_cache_is_filled_again(service):
+    employees(service, "Daisy Works")
+    (service.cache / "wikidata.json").write_text("{")
+    assert employees(service, "Daisy Works") == [250]

@@ -46,13 +46,20 @@ def look_up_companies(
     path = cache / "wikidata.json"
     # The lock also keeps runs of several months from sending requests side by side.
     with FileLock(path.with_suffix(".lock")):
-        saved = _Saved.model_validate_json(path.read_bytes()) if path.exists() else _Saved()
+        saved = _load(path)
         new = [name for name in names if name not in saved.facts][:_NEW_NAMES_PER_CALL]
         if new and time.time() >= saved.rest_until:
             _fetch(new, settings.wikidata_url, settings.wikidata_contact, saved)
             replace_file(path, saved.model_dump_json())
     found = [{"name": name, **facts} for name in names if (facts := saved.facts.get(name))]
     return pl.DataFrame(found, schema=_FOUND.types)
+
+
+def _load(path: Path) -> _Saved:
+    try:
+        return _Saved.model_validate_json(path.read_bytes())
+    except (OSError, ValueError):  # A missing or damaged cache is filled again.
+        return _Saved()
 
 
 def _fetch(names: list[str], url: str, contact: str, saved: _Saved) -> None:
