@@ -35,7 +35,7 @@ def resolve_people(
     else:
         people = _with_deal_outcomes(people, opportunities, outcome)
     status = (
-        pl.when(_is_excluded(settings.exclude_domains, accounts))
+        pl.when(is_excluded(settings.exclude_domains, accounts))
         .then(pl.lit("excluded_domain"))
         .when(converted)
         .then(pl.lit("converted"))
@@ -136,7 +136,7 @@ def _with_deal_outcomes(
     )
 
 
-def _is_excluded(domains: list[str], accounts: pl.DataFrame) -> pl.Expr:
+def is_excluded(domains: list[str], accounts: pl.DataFrame) -> pl.Expr:
     """By their address, or by the website that they or their account gave."""
     if not domains:
         return pl.lit(False)
