@@ -35,7 +35,7 @@ _OUR_EXPORT = r"^(lead assets |(next action|best channel|reason [123])$)"
 
 
 def reason_to_withhold(header: str, layout: Layout, settings: Settings) -> str | None:
-    """`keep_columns` lets any column through, but for secrets and our own scores."""
+    """`keep_columns` lets any column through, but for secrets, our own scores and ignored ones."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", header).lower()
     words = " ".join(re.findall(r"[^\W_]+", spaced))
     words = re.sub(r"^propert(y|ies) ", "", words)
@@ -45,6 +45,8 @@ def reason_to_withhold(header: str, layout: Layout, settings: Settings) -> str |
     ours = {header_key(name) for name in settings.write_back_fields.model_dump().values()}
     if key in ours or key.removesuffix("c") in ours or re.search(_OUR_EXPORT, words):
         return "our own score, written back"
+    if header_key(header) in map(header_key, settings.ignore_columns):
+        return "listed in `ignore_columns`"
     if header_key(header) in map(header_key, settings.keep_columns):
         return None
     if re.search(_BOOKKEEPING, header):

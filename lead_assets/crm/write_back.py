@@ -60,12 +60,15 @@ def _rows(records: pl.DataFrame, rules: ImportRules, settings: Settings) -> pl.D
 
     reasons = pl.concat_str("reason_1", "reason_2", "reason_3", separator="; ", ignore_nulls=True)
     score = pl.col("score").cast(pl.Float64).round().cast(pl.Int64).cast(pl.String)
+    chance = (pl.col("probability") * 100).round(1).cast(pl.String)
     values = {
         "score": while_scored(score, rules.no_number),
         "tier": while_scored(text(pl.col("tier")), rules.no_text),
         "reasons": while_scored(text(reasons), rules.no_text),
         "next_action": while_scored(text(pl.col("next_action")), rules.no_text),
         "status": pl.col("status"),
+        "chance": while_scored(chance, rules.no_number),
+        "best_channel": while_scored(text(pl.col("best_channel")), rules.no_text),
     }
     record_id = pl.col("id").str.strip_prefix(f"{rules.layout.system}:")
     return records.filter(record_id.str.contains(rules.id_pattern)).select(

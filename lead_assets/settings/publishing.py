@@ -16,11 +16,15 @@ class WriteBackFields(Section):
     """Text: what to do next."""
     status: str = "Lead_Assets_Status"
     """Text: `scored`, or why not."""
+    chance: str = "Lead_Assets_Chance"
+    """A number with one decimal: the chance to convert, in percent."""
+    best_channel: str = "Lead_Assets_Best_Channel"
+    """Text: the best channel."""
 
 
 class PublishingSettings(Section):
     write_back_fields: WriteBackFields = WriteBackFields()
-    """Your CRM's field names for `score`, `tier`, `reasons`, `next_action` and `status`."""
+    """Your CRM's names for the fields that are written back."""
 
     accept_row_counts: dict[str, int] = {}
     """Accepts a drop that has shrunk sharply, down to these sizes, as in `leads: 1200`."""

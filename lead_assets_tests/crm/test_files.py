@@ -126,6 +126,11 @@ def test_an_ambiguous_file_is_refused_with_the_setting_that_settles_it(
     assert read({"a.csv": text}, **setting).leads[column][0] == value
 
 
+def test_an_ignored_column_is_not_read_so_it_cannot_be_ambiguous(read):
+    reading = read({"a.csv": "lead_id,Seen\n1,03/04/2024\n"}, ignore_columns=["seen"])
+    assert list(reading.withheld_columns) == ["Seen"]
+
+
 def test_the_timezone_moves_only_times_that_name_none(read):
     text = "lead_id,created_at\n1,2024-07-01 12:00\n2,2024-07-01T12:00:00Z\n3,2024-07-01\n"
     times = read({"a.csv": text}, timezone="Europe/Berlin").leads["created_at"]

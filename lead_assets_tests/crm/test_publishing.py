@@ -30,6 +30,8 @@ def files_for(reading, reason="Visited"):
         .then(pl.lit("disqualified"))
         .otherwise(pl.lit("scored")),
         score=87,
+        probability=0.2718,
+        best_channel=pl.lit("SMS"),
         tier=pl.lit("A"),
         reason_1=pl.lit(reason),
         reason_2=pl.lit("Clicked"),
@@ -51,8 +53,8 @@ def test_salesforce_gets_a_file_for_each_object_without_converted_leads(read):
     ]
     assert files["salesforce_lead.csv"].columns[:3] == ["Id", "Fit__c", "Lead_Assets_Tier__c"]
     assert files["salesforce_lead.csv"].rows() == [
-        ("00Q00000000000aEAA", "87", "A", "Visited; Clicked", "Call", "scored"),
-        ("00Q00000000000bEAA", "#N/A", "#N/A", "#N/A", "#N/A", "disqualified"),
+        ("00Q00000000000aEAA", "87", "A", "Visited; Clicked", "Call", "scored", "27.2", "SMS"),
+        ("00Q00000000000bEAA", "#N/A", "#N/A", "#N/A", "#N/A", "disqualified", "#N/A", "#N/A"),
     ]
     assert files["salesforce_account.csv"]["Fit__c"].to_list() == ["87", "#N/A"]
 
