@@ -74,11 +74,13 @@ def design_splits(training: TrainingSet) -> Design | None:
 def recent_rows(training: TrainingSet) -> pl.DataFrame:
     """The rows whose conversion rate the probabilities must match. All of a flat table's."""
     rows = training.rows
-    if training.kind == "flat":
+    if training.horizon_days is None:
         return rows
     last_seen = rows.group_by("label", "subject_id").agg(pl.col("snapshot_at").max())
     since = last_seen.group_by("label").agg(pl.col("snapshot_at").top_k(RECENT_OUTCOMES).min())
-    newest = pl.col("snapshot_at").max() - pl.duration(days=RECENT_DAYS)
+    # Snapshots within half a horizon share most of their outcomes, so a shorter span adds noise.
+    days = max(RECENT_DAYS, training.horizon_days // 2)
+    newest = pl.col("snapshot_at").max() - pl.duration(days=days)
     return rows.filter(
         pl.col("snapshot_at") >= pl.min_horizontal(since["snapshot_at"].min(), newest)
     )
