@@ -40,8 +40,6 @@ class Calibration(Record):
         """With the intercept at which these rows' mean probability is their conversion rate."""
         from scipy.optimize import brentq
 
-        if not outcomes.evidence:
-            return self
         share = outcomes.true_weight / outcomes.true_weight.sum()
         rate = share[outcomes.label].sum()
         log_odds = self.slope * self._scaled(output)
@@ -57,8 +55,6 @@ class Calibration(Record):
         """Fitted to held-out rows, which show how far the model overstates its differences."""
         from scipy.optimize import minimize
 
-        if not outcomes.evidence:
-            return self
         scaled = self._scaled(output)
         centre = np.average(scaled, weights=outcomes.true_weight)
 

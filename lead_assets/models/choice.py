@@ -28,7 +28,7 @@ MIN_EVIDENCE_TO_CHALLENGE = 20
 
 def best_candidate(models: list[Model], choosing: Outcomes, taught_share: float) -> int:
     """The place of the best of one entrant's models. The first is the default."""
-    if len(models) == 1 or not choosing.evidence:
+    if len(models) == 1:
         return 0
     costs = []
     for model in models:

@@ -35,4 +35,4 @@ class Outcomes:
         """The negative log-likelihood, on a scale where each subject of `evidence` counts once."""
         losses = -np.log(np.where(self.label, probability, 1 - probability))
         rarer = min(self.true_weight[self.label].sum(), self.true_weight[~self.label].sum())
-        return float(losses @ self.true_weight * self.evidence / rarer) if rarer else 0.0
+        return float(losses @ self.true_weight * self.evidence / rarer)

@@ -1,6 +1,5 @@
 """Which rows teach, which choose the champion and which report on it."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +7,6 @@ import polars as pl
 
 from lead_assets.features.training_set import TrainingSet
 from lead_assets.models.folds import FOLDS, account_hashes
-from lead_assets.models.outcomes import Outcomes
 
 # The newest share of conversions is held out.
 HELD_OUT_SHARE = 0.25
@@ -56,19 +54,23 @@ def design_splits(training: TrainingSet) -> Design | None:
     whole = Split("whole", rows.all, ~rows.all)
     if training.horizon_days and (design := _in_time(rows, whole, training.horizon_days)):
         return design
-    if not (folds := rows.folds()):
+    folds = rows.folds()
+    choosing = next((fold for fold in folds if rows.enough(fold.test, 1)), None)
+    if not choosing:
         return None
-    reporting = folds[
-        1 : 1 + math.ceil(ENOUGH_TO_REPORT * FOLDS / Outcomes(training.rows).evidence)
-    ]
+    reporting, reported = [], ~rows.all
+    for fold in folds:
+        if fold is not choosing and fold.test.any() and not rows.enough(reported, ENOUGH_TO_REPORT):
+            reporting.append(fold)
+            reported |= fold.test
     text = f"{FOLDS} folds grouped by account: 1 chose, and {len(reporting)} gave the figures."
     if training.kind == "flat":
-        return Design(folds[0], reporting, whole, text, folds=tuple(folds))
+        return Design(choosing, reporting, whole, text, folds=tuple(folds))
     warning = (
         "The history is too short to validate forward in time. The figures come from folds"
         " grouped by account, and may flatter the models."
     )
-    return Design(folds[0], reporting, whole, text, (warning,))
+    return Design(choosing, reporting, whole, text, (warning,))
 
 
 def recent_rows(training: TrainingSet) -> pl.DataFrame:

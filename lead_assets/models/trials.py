@@ -95,7 +95,10 @@ class Trials:
         rows = self._training.rows.filter(split.train)
         if split not in (self.design.whole, *self.design.folds):
             rows = thin(rows, TRIAL_ROWS)
-        return Lesson.prepare(rows, self._training.plan.features)
+        features = self._training.plan.features
+        if "lightgbm" in self.withdrawn:  # Selection needs it, and the others can do without.
+            return Lesson(rows, features, features)
+        return Lesson.prepare(rows, features)
 
     def _try(self, entrant: str) -> None:
         with self._withdrawing_on_failure(entrant):
@@ -112,10 +115,7 @@ class Trials:
 
     def _hold_out(self, fitted: Callable[[Split], Model | Ensemble], raw: Calibration) -> HeldOut:
         models = [fitted(split) for split in (self.design.choosing, *self.design.reporting)]
-        outputs = [
-            model.predict(rows) if rows.height else np.empty(0)
-            for model, rows in zip(models, self._tests, strict=True)
-        ]
+        outputs = [model.predict(rows) for model, rows in zip(models, self._tests, strict=True)]
         if not all(np.isfinite(output).all() for output in outputs):
             raise ArithmeticError("Some of its outputs are not numbers.")
         calibration = raw.sloped(outputs[0], self.choosing)

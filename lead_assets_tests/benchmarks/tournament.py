@@ -35,33 +35,35 @@ from lead_assets.months import Month
 from lead_assets.settings import Settings
 
 
-def timelines_of(leads, settings):
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        leads.write_csv(folder / "leads.csv")
-        drop = read_drop(folder, [folder / "leads.csv"], settings)
-        tables, summary = cut_at(drop, Month.current())
-        accounts, deals = tables.accounts, tables.opportunities
-        people = resolve_people(tables.leads, accounts, deals, settings)
-        names = canonical_names(people, accounts, settings)
-        groups = group_accounts(people, accounts, names, settings)
-        firms = describe_firms(people, accounts, groups, tables.company_reference, settings, folder)
+def timelines_of(folder, month, settings):
+    drop = read_drop(folder, sorted(folder.glob("*.csv")), settings)
+    tables, summary = cut_at(drop, month)
+    accounts, deals = tables.accounts, tables.opportunities
+    people = resolve_people(tables.leads, accounts, deals, settings)
+    names = canonical_names(people, accounts, settings)
+    groups = group_accounts(people, accounts, names, settings)
+    firms = describe_firms(people, accounts, groups, tables.company_reference, settings, folder)
     events = tables.activities, tables.messages, deals
     return build_timelines(people, groups, firms, accounts, *events, summary, settings)
+
+
+def training_and_present(timelines, grain, settings):
+    horizon = find_horizon(timelines, settings)
+    labels = build_labels(timelines, grain, horizon, settings)
+    training = build_training_set(timelines, grain, labels, horizon, settings)
+    return training, present_features(timelines, training.plan)
 
 
 def ours(rows):
     # The peer has no leak guard, so both sides see every column.
     settings = Settings(keep_columns=rows.drop("lead_id", "converted", "holdout").columns)
     shown = rows.with_columns(pl.when(holdout="0").then("converted")).drop("holdout")
-    timelines = timelines_of(shown, settings)
-    horizon = find_horizon(timelines, settings)
-    labels = build_labels(timelines, "lead", horizon, settings)
-    training = build_training_set(timelines, "lead", labels, horizon, settings)
+    with tempfile.TemporaryDirectory() as folder:
+        shown.write_csv(Path(folder, "leads.csv"))
+        timelines = timelines_of(Path(folder), Month.current(), settings)
+    training, present = training_and_present(timelines, "lead", settings)
     held = rows.filter(holdout="1").select(subject_id="lead_id")
-    present = held.join(
-        present_features(timelines, training.plan), "subject_id", maintain_order="left"
-    )
+    present = held.join(present, "subject_id", maintain_order="left")
 
     started = time.perf_counter()
     chances = score(run_tournament(training, settings), present)["probability"]

@@ -61,7 +61,7 @@ def test_a_stored_champion_scores_the_same(funnel, tmp_path):
     assert score(stored, snapshots(50)).equals(score(funnel, snapshots(50)))
 
 
-def test_scoring_with_a_scorecard_imports_no_model_library():
+def test_no_model_library_is_imported_until_a_model_needs_it():
     code = (
         "import sys, lead_assets.models.scoring, lead_assets.models.tournament;"
         "print({'sklearn', 'scipy', 'xgboost', 'catboost', 'lightgbm'} & set(sys.modules))"

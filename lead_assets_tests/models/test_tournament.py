@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import polars as pl
 import pytest
@@ -117,3 +119,16 @@ def test_a_flat_table_is_scored_out_of_fold():
 
     assert recall_of_noise(taught=False) > 0.15 > 0.07 > recall_of_noise(taught=True)
     assert entry(tournament, "xgboost_ranker")["status"] == "unfit"
+
+
+def test_a_flat_table_of_few_accounts_still_trains():
+    rows = snapshots(600).with_columns(group_id=(pl.int_range(pl.len()) % 3).cast(pl.String))
+    assert run_tournament(training_set(rows, flat=True), Settings()).useful
+
+
+def test_the_others_run_where_lightgbm_cannot_be_loaded(monkeypatch):
+    monkeypatch.setitem(sys.modules, "lightgbm", None)
+    monkeypatch.setitem(sys.modules, "lead_assets.models.entrants.lightgbm_trees", None)
+    tournament = run_tournament(training_set(snapshots(800)), Settings())
+    assert entry(tournament, "lightgbm")["status"] == "failed"
+    assert tournament.useful

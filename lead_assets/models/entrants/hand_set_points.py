@@ -3,18 +3,15 @@
 from typing import Self
 
 from lead_assets.models.calibration import ScoreScale
-from lead_assets.models.entrants.points import PointsModel
+from lead_assets.models.entrants.points import PointsModel, points_of
 from lead_assets.models.lessons import Lesson
-from lead_assets.models.model import Params, Unfit
+from lead_assets.models.model import Params
 
 
 class HandSetPoints(PointsModel):
     @classmethod
     def fit(cls, lesson: Lesson, params: Params) -> Self:
-        points = {f.name: f.points for f in lesson.features if f.family == "rule" and f.points}
-        if not points:
-            raise Unfit("org.yaml sets no points.")
-        return cls(points=points)
+        return cls(points=points_of(lesson, "rule", "org.yaml sets no points."))
 
     def scale(self) -> ScoreScale:
         """From meeting only the rules that subtract, to meeting only those that add."""

@@ -5,9 +5,18 @@ from abc import abstractmethod
 import numpy as np
 import polars as pl
 
+from lead_assets.features.plan import Family
 from lead_assets.models.calibration import Calibration, ScoreScale
 from lead_assets.models.encoding import numbers
-from lead_assets.models.model import Model, Terms
+from lead_assets.models.lessons import Lesson
+from lead_assets.models.model import Model, Terms, Unfit
+
+
+def points_of(lesson: Lesson, family: Family, if_none: str) -> dict[str, float]:
+    points = {f.name: f.points for f in lesson.features if f.family == family and f.points}
+    if not points:
+        raise Unfit(if_none)
+    return points
 
 
 class PointsModel(Model):
