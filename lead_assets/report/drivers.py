@@ -74,6 +74,8 @@ def find_drivers(leads: Ranking, present: pl.DataFrame) -> Drivers | None:
         dependences=[
             _dependence(feature, sample[feature.name], effects[feature.name])
             for feature in strongest[:DEPENDENCE_FEATURES]
+            # Points that were set, not learned, only draw straight lines.
+            if not tournament.cold_start
         ],
     )
 
@@ -90,7 +92,11 @@ def break_down(ranking: Ranking, present: pl.DataFrame) -> list[Breakdown]:
         top.to_dicts(), rows.to_dicts(), contributions.to_dicts(), strict=True
     ):
         effects = [
-            Effect(each.label, sizes[each.name], wording.feature_value(each, values[each.name]))
+            Effect(
+                wording.label(each.label),
+                sizes[each.name],
+                wording.feature_value(each, values[each.name]),
+            )
             for each in tournament.plan.features
             if sizes[each.name]
         ]
@@ -120,7 +126,7 @@ def _summary_chart(features: list[Feature], sample: pl.DataFrame, effects: pl.Da
     sizes = [size for size, _, _ in dots]
     chart = Chart(
         Axis("Effect, in the model's own units", min(*sizes, 0), max(*sizes, 0)),
-        Axis(None, 0, 1, lambda row: _shorten(rows[row].label), [*rows]),
+        Axis(None, 0, 1, lambda row: _shorten(wording.label(rows[row].label)), [*rows]),
     )
     chart.dots(dots, radius=2.6)
     return chart.svg("The effect of each feature on each lead", 1060, 52 + 34 * len(rows))
@@ -134,6 +140,7 @@ def _colours(values: pl.Series) -> list[str]:
 
 
 def _dependence(feature: Feature, values: pl.Series, sizes: pl.Series) -> Dependence:
+    title = wording.label(feature.label)
     pairs = pl.DataFrame({"value": values, "size": sizes})
     if feature.categorical or values.drop_nulls().n_unique() <= 2:
         common = (
@@ -144,13 +151,13 @@ def _dependence(feature: Feature, values: pl.Series, sizes: pl.Series) -> Depend
             .sort("size", descending=True, maintain_order=True)
         )
         effects = [Effect(wording.feature_value(feature, v), size) for v, size, _ in common.rows()]
-        return Dependence(feature.label, None, effects)
+        return Dependence(title, None, effects)
     shown = pairs.filter(pl.col("value") <= pl.col("value").quantile(_SHOWN_QUANTILE, "higher"))
     xs, ys = shown["value"].to_list(), shown["size"].to_list()
     label = as_percent if feature.unit == "share" else wording.exact
     chart = Chart(Axis(None, min(xs), max(xs), label), Axis(None, min(*ys, 0), max(*ys, 0)))
     chart.dots(shown.rows(), radius=2.6)
-    return Dependence(feature.label, chart.svg(f"The effect of: {feature.label}", 300, 180), [])
+    return Dependence(title, chart.svg(f"The effect of: {title}", 300, 180), [])
 
 
 def _shorten(label: str) -> str:

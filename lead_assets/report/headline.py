@@ -88,13 +88,13 @@ def likely_range(chances: pl.Series, tested: Row) -> tuple[int, int]:
 
 def _expected(top: Row, chances: pl.Series, tested: Row, tournament: Tournament) -> Answer:
     low, high = likely_range(chances, tested)
-    share = percent(top["share_of_conversions"])
+    by_chance = top["expected_conversions"] / top["share_of_conversions"] * top["share_of_subjects"]
     dated = tournament.horizon_days is not None
     return Answer(
-        "Conversions to expect" if dated else "Conversions among as many leads like them",
+        "Conversions to expect" if dated else "Conversions among leads like them",
         _roughly(top["expected_conversions"]),
         f"Likely between {low:,} and {high:,}{', if buyers behave as they have' if dated else ''}. "
-        f"That is {share} of what all open leads should bring.",
+        f"As many picked at random would bring {_roughly(by_chance).lower()}.",
     )
 
 

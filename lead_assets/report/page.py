@@ -18,7 +18,7 @@ from lead_assets.features.timelines import Timelines
 from lead_assets.models.result import MEASURES
 from lead_assets.records import Record
 from lead_assets.report import evidence, wording
-from lead_assets.report.attributes import profile_attributes
+from lead_assets.report.attributes import MIN_GROUP_LEADS, profile_attributes
 from lead_assets.report.drivers import break_down, find_drivers
 from lead_assets.report.headline import write_headline
 from lead_assets.report.monitoring import Monitoring, drift, find_warnings
@@ -58,7 +58,6 @@ def write_report(
     drop: DropSummary,
 ) -> Report:
     headline = write_headline(leads)
-    conversion_time_chart = evidence.conversion_time_chart(horizon)
     # Where nearly every account is one lead, their list would repeat the leads'.
     lists_accounts = accounts.scored.height and leads.tournament.plan.vocabulary.has_colleagues
     first = accounts if lists_accounts else leads
@@ -66,6 +65,8 @@ def write_report(
         each.tournament.plan.grain: evidence.held_out_charts(each.tournament)
         for each in (leads, accounts)
     }
+    # A cold start has too few conversions for their timing to mean anything.
+    timing = None if leads.tournament.cold_start else evidence.conversion_time_chart(horizon)
     html = _template().render(
         org=org,
         month=month,
@@ -76,7 +77,7 @@ def write_report(
         lists_accounts=lists_accounts,
         horizon=horizon,
         tested=tested,
-        conversion_time_chart=conversion_time_chart,
+        conversion_time_chart=timing,
         drivers=find_drivers(leads, present["lead"]),
         breakdowns=break_down(first, present[first.tournament.plan.grain]),
         attributes=profile_attributes(timelines, leads.tournament.plan),
@@ -85,7 +86,7 @@ def write_report(
         monitoring=monitoring,
         drop=drop,
     )
-    charts = tested["lead"] | {"time to convert": conversion_time_chart}
+    charts = tested["lead"] | {"time to convert": timing}
     return Report(
         html=html,
         answers=pl.DataFrame(list(map(astuple, headline.answers)), ANSWERS.types, orient="row"),
@@ -102,7 +103,17 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    formats = ("number", "expected", "percent", "signed", "counted", "name", "day", "month")
+    formats = (
+        "number",
+        "expected",
+        "percent",
+        "signed",
+        "counted",
+        "name",
+        "label",
+        "day",
+        "month",
+    )
     environment.filters |= {name: getattr(wording, name) for name in formats}
     environment.filters["rows"] = pl.DataFrame.to_dicts
     script = files(__package__).joinpath("templates", "search.js").read_text(encoding="utf-8")
@@ -113,6 +124,7 @@ def _template() -> jinja2.Template:
             # The page's policy lets this script run and no other, and allows no request.
             "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
             "ROWS_LISTED": ROWS_LISTED,
+            "MIN_GROUP_LEADS": MIN_GROUP_LEADS,
             "MEASURES": MEASURES,
             "VISIBLE_SHIFT": drift.VISIBLE_SHIFT,
             "LARGE_SHIFT": drift.LARGE_SHIFT,

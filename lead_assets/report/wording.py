@@ -85,8 +85,16 @@ def name(identifier: str | None) -> str:
     >>> name("xgboost_ranker"), name("open_deal")
     ('XGBoost ranker', 'Open deal')
     """
-    words = " ".join(_NAMES.get(word, word) for word in (identifier or BLANK).split("_"))
-    return words[0].upper() + words[1:]
+    return label(" ".join(_NAMES.get(word, word) for word in (identifier or BLANK).split("_")))
+
+
+def label(text: str) -> str:
+    """A feature's label, which may hold an activity type as the CRM spells it.
+
+    >>> label("page_view in the last 7 days")
+    'Page view in the last 7 days'
+    """
+    return (text[:1].upper() + text[1:]).replace("_", " ")
 
 
 def day(moment: datetime) -> str:

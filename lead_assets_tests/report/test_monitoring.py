@@ -241,7 +241,7 @@ def test_a_rescore_reports_on_the_ledger_and_its_scores_ignore_it(acme):
     # The copied list holds only leads that are still open, so its forecast is far off.
     said = summary(acme)
     assert {row["month"] for row in said["track_record"]} == {"2024-04"}
-    assert "scored for 2024-04, 0 converted" in said["warnings"][0]
+    assert "scored for April 2024, 0 converted" in said["warnings"][0]
     page = (acme.exports / str(LAST_MONTH) / "report.html").read_text(encoding="utf-8")
     assert said["warnings"][0] in page
     assert "Rose most since April 2024" in page

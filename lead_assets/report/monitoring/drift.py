@@ -5,6 +5,7 @@ import polars as pl
 
 from lead_assets.features.plan import Feature
 from lead_assets.models.result import Tournament
+from lead_assets.report import wording
 from lead_assets.report.monitoring.movers import comparable_measure
 from lead_assets.schema import COUNT, NUMBER, TEXT, Schema
 from lead_assets.storage.ledger import LedgerEntry
@@ -77,9 +78,10 @@ def find_shifted_features(drift: pl.DataFrame) -> str | None:
     shifted = drift.filter(pl.col("psi") > LARGE_SHIFT, kind="feature")["label"]
     if shifted.is_empty():
         return None
+    named = "; ".join(map(wording.label, shifted[:_NAMED_IN_WARNING]))
     rest = len(shifted) - _NAMED_IN_WARNING
     return (
-        f"These have shifted sharply since the last list: {'; '.join(shifted[:_NAMED_IN_WARNING])}"
+        f"These have shifted sharply since the last list: {named}"
         f"{f'; and {rest} more' if rest > 0 else ''}. Unless a campaign or an import explains it, "
         "check that the exports are complete."
     )

@@ -6,6 +6,7 @@ import polars as pl
 
 from lead_assets.advice.tiers import CONTACT_TIERS, NO_PERMITTED_CHANNEL, WAIT
 from lead_assets.features.timelines import Timelines
+from lead_assets.report import wording
 from lead_assets.schema import COUNT, FLAG, NUMBER, TEXT, Schema
 from lead_assets.storage.ledger import LedgerEntry
 
@@ -87,8 +88,8 @@ def find_missed_forecast(track_record: pl.DataFrame) -> str | None:
         # A count's square root has a deviation of one half, however large the count.
         if high > FORECAST_TOLERANCE * low and high**0.5 - low**0.5 > LUCK_DEVIATIONS / 2:
             problems.append(
-                f"Of the {tiers['grain'][0]}s scored for {tiers['month'][0]}, {converted:,} "
-                f"converted, where {expected:,.0f} were expected."
+                f"Of the {tiers['grain'][0]}s scored for {wording.month(tiers['month'][0])}, "
+                f"{converted:,} converted, where {expected:,.0f} were expected."
             )
     return " ".join(problems) or None
 
@@ -101,8 +102,8 @@ def find_weak_top_tier(track_record: pl.DataFrame) -> str | None:
         by_chance = tiers["converted"].sum() * top["subjects"] / tiers["subjects"].sum()
         if tiers.height > 1 and by_chance >= MIN_CONVERSIONS_BY_CHANCE and top["lift"] <= 1:
             problems.append(
-                f"The {top['grain']}s in the {top['tier']} tier of {top['month']} converted no "
-                "more often than the others."
+                f"The {top['grain']}s in the {top['tier']} tier of {wording.month(top['month'])} "
+                "converted no more often than the others."
             )
     return " ".join(problems) or None
 
