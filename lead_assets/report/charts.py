@@ -78,6 +78,7 @@ class Chart:
             {"aria-label": description, "font-family": "system-ui, sans-serif"},
             xmlns="http://www.w3.org/2000/svg",
             viewBox=f"-4 -16 {width + 32} {height + 20}",
+            width=str(width),
             role="img",
         )
         drawing = self._chart.to_svg_group(width, height)

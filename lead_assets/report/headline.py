@@ -65,8 +65,7 @@ def write_headline(leads: Ranking) -> Headline:
                 ),
             ],
         )
-    chances = scored.filter(tier=top["tier"])["probability"]
-    answers = [how_many, _expected(top, chances, tested, tournament), _tested(tested, tournament)]
+    answers = [how_many, _expected(top, scored, tested, tournament), _tested(tested, tournament)]
     if not tournament.useful:
         return Headline("Do not rely on these scores: in a test, luck could explain them.", answers)
     expected = _roughly(top["expected_conversions"])
@@ -86,9 +85,9 @@ def likely_range(chances: pl.Series, tested: Row) -> tuple[int, int]:
     return max(math.floor(expected - margin), 0), min(math.ceil(expected + margin), len(chances))
 
 
-def _expected(top: Row, chances: pl.Series, tested: Row, tournament: Tournament) -> Answer:
-    low, high = likely_range(chances, tested)
-    by_chance = top["expected_conversions"] / top["share_of_conversions"] * top["share_of_subjects"]
+def _expected(top: Row, scored: pl.DataFrame, tested: Row, tournament: Tournament) -> Answer:
+    low, high = likely_range(scored.filter(tier=top["tier"])["probability"], tested)
+    by_chance = scored["probability"].sum() * top["share_of_subjects"]
     dated = tournament.horizon_days is not None
     return Answer(
         "Conversions to expect" if dated else "Conversions among leads like them",

@@ -5,6 +5,7 @@ from dataclasses import astuple
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
+from inspect import getmembers, isfunction
 
 import jinja2
 import polars as pl
@@ -85,6 +86,7 @@ def write_report(
         experiments=experiments.results,
         monitoring=monitoring,
         drop=drop,
+        dropped=drop.withheld_columns | leads.tournament.plan.dropped_columns,
     )
     charts = tested["lead"] | {"time to convert": timing}
     return Report(
@@ -103,18 +105,7 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    formats = (
-        "number",
-        "expected",
-        "percent",
-        "signed",
-        "counted",
-        "name",
-        "label",
-        "day",
-        "month",
-    )
-    environment.filters |= {name: getattr(wording, name) for name in formats}
+    environment.filters |= dict(getmembers(wording, isfunction))
     environment.filters["rows"] = pl.DataFrame.to_dicts
     script = files(__package__).joinpath("templates", "search.js").read_text(encoding="utf-8")
     return environment.get_template(

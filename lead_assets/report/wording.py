@@ -1,7 +1,12 @@
-"""Numbers and names as a reader would write them. A blank is a dash."""
+"""Numbers and names as a reader would write them. A blank is a dash.
+
+Each function here is also a filter in the templates.
+"""
 
 from datetime import datetime
 
+from lead_assets.advice.next_actions import LEARNED, UNLEARNED
+from lead_assets.advice.reasons.sentences import DIRECTIONS
 from lead_assets.features.plan import Feature
 
 BLANK = "–"
@@ -103,6 +108,21 @@ def day(moment: datetime) -> str:
 
 def month(key: str) -> str:
     return f"{datetime.strptime(key, '%Y-%m'):%B %Y}"
+
+
+def reason(text: str) -> tuple[str, int]:
+    """A reason without its direction, which the page shows as an arrow, and that direction.
+
+    >>> reason("No activity for 4 months" + DIRECTIONS[-1])
+    ('No activity for 4 months', -1)
+    """
+    sign = next((sign for sign in (1, -1) if text.endswith(DIRECTIONS[sign])), 0)
+    return text.removesuffix(DIRECTIONS[sign]), sign
+
+
+def action(text: str | None) -> str:
+    """A next action without its caveat, which the page gives once, above the lists."""
+    return (text or "").removesuffix(LEARNED).removesuffix(UNLEARNED)
 
 
 def feature_value(feature: Feature, value: float | str | None) -> str:

@@ -226,6 +226,14 @@ def test_on_the_same_data_every_move_is_the_models(acme):
     assert find_warnings(found) == [find_shifted_scores(found.drift)]
 
 
+def test_a_champion_that_no_longer_loads_leaves_the_moves_unexplained(acme):
+    today = partition(acme).store.read("lead_model_tournament", Tournament)
+    parts = [part.model_copy(update={"state": "{}"}) for part in today.parts]
+    publish_earlier(acme, halved, today.model_copy(update={"parts": parts}))
+    movers = monitored(acme).movers
+    assert movers["by_data"].null_count() == movers.height > 0
+
+
 @pytest.mark.parametrize("damaged", ["2025*/leads.parquet", "champions/*/record.json"])
 def test_a_damaged_ledger_is_noted_and_stops_nothing(acme, damaged):
     publish_earlier(acme, halved)

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import dagster as dg
 import polars as pl
+from markupsafe import escape
 
 from lead_assets.advice.channels import ChannelRanks
 from lead_assets.advice.experiments import Experiments
@@ -40,6 +41,7 @@ def test_the_report_leads_with_the_calls_of_the_exported_list(acme):
         *("lists", "monitoring", "evidence", "drivers", "attributes", "channels", "data")
     ]
     assert "lead_status" in html
+    assert escape(exported(acme)["reason_1"][0].rpartition(" (")[0]) in html
     assert "@" not in html.split("</style>")[1]
     assert exported(acme, "scorecard.csv")["points"].count()
 

@@ -1,5 +1,7 @@
 """Who rose and fell since the last list, and whether the data or the model moved them."""
 
+import logging
+
 import polars as pl
 
 from lead_assets.features.build import present_features
@@ -16,11 +18,13 @@ MOVERS = Schema(
         "measure": (TEXT, "`probability`, or `score` if the two months' are not comparable"),
         "before": (NUMBER, "As published"),
         "now": (NUMBER, "As published"),
-        "by_data": (NUMBER, "How far the earlier model moves on today's data"),
+        "by_data": (NUMBER, "How far the earlier model moves on today's data; blank if it cannot"),
         "by_model": (NUMBER, "The rest of the change"),
     },
     key=("lead_id",),
 )
+
+_LOG = logging.getLogger(__name__)
 
 MOVERS_EACH_WAY = 10
 # Less than a point, of either measure, is not a move.
@@ -51,8 +55,8 @@ def find_movers(
         .unique("person_id", keep="first", maintain_order=True)
     )
     movers = pl.concat(both.filter(way).head(MOVERS_EACH_WAY) for way in (move > 0, move < 0))
-    if previous_champion and movers.height:
-        again = _score_today(previous_champion, movers["person_id"], timelines)
+    again = _score_today(previous_champion, movers["person_id"], timelines)
+    if again is not None:
         movers = movers.join(
             again.select(person_id="subject_id", again=measure), "person_id", maintain_order="left"
         ).with_columns(
@@ -61,8 +65,19 @@ def find_movers(
     return MOVERS.conform(movers.with_columns(measure=pl.lit(measure))).select(*MOVERS.columns)
 
 
-def _score_today(champion: Tournament, person_ids: pl.Series, timelines: Timelines) -> pl.DataFrame:
+def _score_today(
+    champion: Tournament | None, person_ids: pl.Series, timelines: Timelines
+) -> pl.DataFrame | None:
     """What an earlier champion would publish today for these people and their colleagues."""
-    accounts = timelines.people.filter(pl.col("person_id").is_in(person_ids.implode()))
-    present = present_features(timelines.of_accounts(set(accounts["history_key"])), champion.plan)
-    return score(champion, present).with_columns(pl.col("score").round())
+    if champion is None or person_ids.is_empty():
+        return None
+    people = timelines.people.filter(pl.col("person_id").is_in(person_ids.implode()))
+    accounts = timelines.of_accounts(set(people["history_key"]))
+    try:
+        scores = score(champion, present_features(accounts, champion.plan))
+    except Exception:
+        # It may date from a release with other features or libraries, and cannot be retrained.
+        # That must not stop today's scores.
+        _LOG.warning("The previous model could not score today's data.", exc_info=True)
+        return None
+    return scores.with_columns(pl.col("score").round())

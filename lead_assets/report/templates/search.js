@@ -1,5 +1,5 @@
 // Filters the lists as one types, and shows them a few rows at a time.
-const FIRST_ROWS = 6;
+const FIRST_ROWS = 5;
 const MORE_ROWS = 50;
 const search = document.getElementById("search");
 const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
