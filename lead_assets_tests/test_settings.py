@@ -2,6 +2,7 @@ import pytest
 
 from lead_assets.errors import InputError
 from lead_assets.settings import Settings, load_settings
+from lead_assets_tests import settings_page
 
 
 def load(folder, text, encoding="utf-8"):
@@ -40,3 +41,7 @@ def test_a_mistake_names_the_file_and_the_cause(tmp_path, text, message):
 def test_only_a_real_change_alters_the_model_digest():
     assert Settings(effort="standard").model_digest() == Settings().model_digest()
     assert Settings(horizon_days=30).model_digest() != Settings().model_digest()
+
+
+def test_the_settings_page_matches_the_schema():
+    assert settings_page.PAGE.read_text(encoding="utf-8") == settings_page.render()

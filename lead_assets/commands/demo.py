@@ -1,10 +1,10 @@
 """`lead-assets demo`."""
 
-from lead_assets.commands.console import say
+from lead_assets.commands.console import progress, say
+from lead_assets.commands.launch import launch
 from lead_assets.commands.run import run_month
-from lead_assets.demo import ORG_YAML, simulate, simulate_cold_start
+from lead_assets.demo import LAST_MONTH, ORG_YAML, simulate, simulate_cold_start
 from lead_assets.errors import InputError
-from lead_assets.orgs.intake import Intake
 from lead_assets.settings import SETTINGS_FILE
 from lead_assets.storage.drop_files import list_files
 from lead_assets.storage.home import Home, Org
@@ -30,6 +30,10 @@ def demo(leads: int, seed: int) -> None:
         (org.drops / _MARKER).touch()
         data.write(org.drops)
     (orgs[0].drops / SETTINGS_FILE).write_text(ORG_YAML, encoding="utf-8")
+    # Scores from a horizon ago give the report a track record to show.
+    earlier = LAST_MONTH.plus(-6)
+    with progress(f"{orgs[0].name} {earlier}") as advance:
+        launch(orgs[0], earlier, train=True, on_step=advance)
     for org in orgs:
-        run_month(org, Intake(org).newest_month())
+        run_month(org, LAST_MONTH)
     say("\nNext: `lead-assets ui` shows how each result was made, and watches for new drops.")

@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Callable
 
 import dagster as dg
+from sqlalchemy.exc import OperationalError
 
 from lead_assets.definitions import defs
 from lead_assets.defs import jobs
@@ -29,17 +30,22 @@ def launch(org: Org, month: Month, train: bool, on_step: OnStep | None = None) -
         if on_step and entry.dagster_event_type == dg.DagsterEventType.STEP_START:
             on_step(entry.step_key or "", len(job.nodes))
 
-    with open_instance(org.home) as instance, quick_event_log(instance):
-        instance.add_dynamic_partitions(ORGS.name or "", [org.name])
-        instance.add_event_listener(run_id, follow)
-        result = job.execute_in_process(
-            _QUIET,
-            instance=instance,
-            partition_key=partition_key(org.name, month),
-            raise_on_error=False,
-            run_id=run_id,
-            tags={"why": "Command line"},
-        )
+    try:
+        with open_instance(org.home) as instance, quick_event_log(instance):
+            instance.add_dynamic_partitions(ORGS.name or "", [org.name])
+            instance.add_event_listener(run_id, follow)
+            result = job.execute_in_process(
+                _QUIET,
+                instance=instance,
+                partition_key=partition_key(org.name, month),
+                raise_on_error=False,
+                run_id=run_id,
+                tags={"why": "Command line"},
+            )
+    except OperationalError as error:
+        raise InputError(
+            f"Dagster's history in {org.home.dagster} cannot be written: {error.orig}."
+        ) from None
     if not result.success:
         raise _failure(result)
 

@@ -14,7 +14,7 @@ from lead_assets.exports.rankings import RANKED_ACCOUNTS, RANKED_LEADS, rank_acc
 from lead_assets.identity.tables import Firmographics
 
 
-@org_month_asset("identity", ACCOUNT_STATUSES)
+@org_month_asset("advice", ACCOUNT_STATUSES)
 def account_status(
     people: pl.DataFrame, account_groups: pl.DataFrame, opportunities: pl.DataFrame
 ) -> dg.Output:
