@@ -5,6 +5,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+from lead_assets.models import scoring
 from lead_assets.models.entrants import model_class
 from lead_assets.models.result import Tournament
 from lead_assets.models.scoring import Champion, explain, predict, score
@@ -21,6 +22,15 @@ def test_contributions_add_up_and_name_the_features_that_matter(funnel):
     assert total == pytest.approx(predict(funnel, present), abs=1e-4)
     strength = explanation.contributions.select(pl.all().abs().mean()).row(0, named=True)
     assert set(sorted(strength, key=strength.get)[-3:]) == {"size", "source", "visits"}
+
+
+def test_an_explanation_is_the_same_however_the_rows_are_batched(funnel, monkeypatch):
+    present = snapshots(3000, seed=1)
+    at_once = explain(funnel, present).contributions.to_numpy()
+    monkeypatch.setattr(scoring, "BATCH_ROWS", 500)
+    np.testing.assert_allclose(
+        explain(funnel, present).contributions.to_numpy(), at_once, atol=1e-5
+    )
 
 
 def test_contributions_that_do_not_add_up_stop_the_run(funnel, monkeypatch):

@@ -1,14 +1,17 @@
 """CatBoost on the selected features."""
 
 import math
-from functools import cached_property
+from functools import cached_property, partial
 
 import catboost
 import numpy as np
 
-from lead_assets.models.entrants.boosted import BoostedTrees, leaves_for
+from lead_assets.models.entrants.boosted import BoostedTrees, leaves_for, shap_tree_by_tree
 from lead_assets.models.lessons import Lesson
 from lead_assets.models.model import Params
+
+# For fewer rows, taking the trees one by one costs more than it saves.
+MIN_ROWS_TO_SHARE = 5000
 
 
 class CatBoost(BoostedTrees):
@@ -44,20 +47,39 @@ class CatBoost(BoostedTrees):
         return _saved(booster)
 
     def first(self, trees: int) -> bytes:
-        booster = self.booster.copy()
-        booster.shrink(trees)
-        return _saved(booster)
+        return _saved(self._part(0, trees))
 
     @cached_property
     def booster(self) -> catboost.CatBoost:
         return catboost.CatBoost().load_model(blob=self.saved)
 
     def margin(self, matrix: np.ndarray) -> np.ndarray:
-        return self.booster.predict(catboost.Pool(matrix, thread_count=1), thread_count=1)
+        return self.booster.predict(_pool(matrix), thread_count=1)
 
     def shap(self, matrix: np.ndarray) -> np.ndarray:
-        pool = catboost.Pool(matrix, thread_count=1)
-        return self.booster.get_feature_importance(pool, type="ShapValues", thread_count=1)
+        if len(matrix) < MIN_ROWS_TO_SHARE:
+            return _library_shap(self.booster, matrix)
+        # A level of a tree has one threshold, so a row's leaf tells its side of them all.
+        leaves = self.booster.calc_leaf_indexes(_pool(matrix), thread_count=1)
+        trees = (
+            (leaf.astype(int), partial(_library_shap, self._part(number, number + 1)))
+            for number, leaf in enumerate(leaves.T)
+        )
+        return shap_tree_by_tree(matrix, trees)
+
+    def _part(self, start: int, end: int) -> catboost.CatBoost:
+        """These trees only. The bias goes with the first tree."""
+        booster = catboost.CatBoost().load_model(blob=self.saved)
+        booster.shrink(end, start)
+        return booster
+
+
+def _pool(matrix: np.ndarray) -> catboost.Pool:
+    return catboost.Pool(matrix, thread_count=1)
+
+
+def _library_shap(booster: catboost.CatBoost, matrix: np.ndarray) -> np.ndarray:
+    return booster.get_feature_importance(_pool(matrix), type="ShapValues", thread_count=1)
 
 
 def _saved(booster: catboost.CatBoost) -> bytes:

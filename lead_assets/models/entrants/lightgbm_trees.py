@@ -1,7 +1,7 @@
 """LightGBM on all the features."""
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import lightgbm
@@ -9,7 +9,7 @@ import numpy as np
 
 from lead_assets.features.plan import Feature
 from lead_assets.features.selection import LIGHTGBM_BASICS
-from lead_assets.models.entrants.boosted import BoostedTrees, leaves_for
+from lead_assets.models.entrants.boosted import BoostedTrees, leaves_for, shap_tree_by_tree
 from lead_assets.models.lessons import Lesson
 from lead_assets.models.model import Params
 
@@ -55,23 +55,22 @@ class LightGBM(BoostedTrees):
         return np.asarray(self.booster.predict(matrix, raw_score=True, num_threads=1))
 
     def shap(self, matrix: np.ndarray) -> np.ndarray:
-        """Rows on the same side of all of a tree's thresholds share that tree's SHAP values.
-
-        So the library explains one row of each such kind, which is exact and many times as fast.
-        """
         if len(matrix) < MIN_ROWS_TO_SHARE:
-            return self._library_shap(matrix)
-        shap = np.zeros((matrix.shape[1] + 1, len(matrix)), np.float32)
-        for number, tree in enumerate(self.booster.dump_model()["tree_info"]):
-            thresholds = _thresholds(tree["tree_structure"])
-            examples, kind = _kinds_of_row(matrix, thresholds)
-            values = self._library_shap(matrix[examples], start_iteration=number, num_iteration=1)
-            for column in (*thresholds, -1):
-                shap[column] += values[:, column].astype(np.float32).take(kind)
-        return shap.T
+            return _library_shap(self.booster, matrix)
+        # A booster keeps the trees that it is asked about as state, so threads cannot share it.
+        own = lightgbm.Booster(model_str=self.saved.decode())
+        trees = (
+            (
+                _kinds_of_row(matrix, tree["tree_structure"]),
+                partial(_library_shap, own, start_iteration=number, num_iteration=1),
+            )
+            for number, tree in enumerate(own.dump_model()["tree_info"])
+        )
+        return shap_tree_by_tree(matrix, trees)
 
-    def _library_shap(self, matrix: np.ndarray, **trees: Any) -> np.ndarray:
-        return np.asarray(self.booster.predict(matrix, pred_contrib=True, num_threads=1, **trees))
+
+def _library_shap(booster: lightgbm.Booster, matrix: np.ndarray, **trees: Any) -> np.ndarray:
+    return np.asarray(booster.predict(matrix, pred_contrib=True, num_threads=1, **trees))
 
 
 def _thresholds(root: dict[str, Any]) -> dict[int, list[float]]:
@@ -85,19 +84,14 @@ def _thresholds(root: dict[str, Any]) -> dict[int, list[float]]:
     return thresholds
 
 
-def _kinds_of_row(
-    matrix: np.ndarray, thresholds: dict[int, list[float]]
-) -> tuple[np.ndarray, np.ndarray]:
-    """One row of each kind, and each row's kind. The key holds trees of up to 40 leaves."""
+def _kinds_of_row(matrix: np.ndarray, root: dict[str, Any]) -> np.ndarray:
+    """Numbers the rows by their sides of a tree's thresholds. The key holds up to 40 leaves."""
     key = np.zeros(len(matrix), np.int64)
-    for column, cuts in thresholds.items():
+    for column, cuts in _thresholds(root).items():
         values = matrix[:, column].astype(float)
         side = (~np.isnan(values)).astype(np.int8)
         for cut in cuts:
             side += values > cut
         key *= len(cuts) + 2
         key += side
-    distinct, kind = np.unique(key, return_inverse=True)
-    examples = np.empty(len(distinct), int)
-    examples[kind] = np.arange(len(matrix))
-    return examples, kind
+    return np.unique(key, return_inverse=True)[1]
