@@ -75,3 +75,11 @@ def test_thousands_of_categories_keep_the_matrix_narrow():
     rows = snapshots(30_000).with_columns(code=(pl.int_range(pl.len()) % 2500).cast(pl.String))
     model = fitted("logistic_regression", Lesson.prepare(rows, [feature("code", categorical=True)]))
     assert len(model.coefficients) <= 40
+
+
+@pytest.mark.parametrize("entrant", ["lightgbm", "catboost", "xgboost"])
+def test_trees_make_do_with_one_column(entrant):
+    lesson = Lesson.prepare(snapshots(600), [feature("visits", "count")])
+    kind = model_class(entrant)
+    for _, model in kind.candidates(lesson, [*kind.grid, {"trees": 1}]):
+        assert roc_auc_score(lesson.label, model.predict(lesson.rows)) > 0.55

@@ -12,6 +12,8 @@ from lead_assets.models.model import Params
 
 # For fewer rows, taking the trees one by one costs more than it saves.
 MIN_ROWS_TO_SHARE = 5000
+# Sampling fewer columns would often leave a level of a tree with none.
+MIN_COLUMNS_TRIED = 6
 
 
 class CatBoost(BoostedTrees):
@@ -31,7 +33,7 @@ class CatBoost(BoostedTrees):
             # More evidence bears a closer fit in the same number of trees.
             "learning_rate": float(np.clip(0.003 * lesson.evidence**0.5, 0.05, 0.16)),
             "border_count": 32 if lesson.repeats > 1 else 128,
-            "rsm": 0.3,
+            "rsm": float(np.clip(MIN_COLUMNS_TRIED / matrix.shape[1], 0.3, 1)),
             "random_seed": lesson.seed,
             "bootstrap_type": "No",
             "leaf_estimation_iterations": 1,
@@ -70,7 +72,7 @@ class CatBoost(BoostedTrees):
     def _part(self, start: int, end: int) -> catboost.CatBoost:
         """These trees only. The bias goes with the first tree."""
         booster = catboost.CatBoost().load_model(blob=self.saved)
-        booster.shrink(end, start)
+        booster.shrink(min(end, booster.tree_count_), start)  # It may have stopped early.
         return booster
 
 
