@@ -14,7 +14,7 @@ from lead_assets.months import Month, utc_now
 from lead_assets.settings import Settings
 
 # Local times that were taken for UTC can be this far ahead of the clock.
-_CLOCK_SLACK = timedelta(hours=14)
+CLOCK_SLACK = timedelta(hours=14)
 _FILES_NAMED = 5
 
 
@@ -33,7 +33,7 @@ def assemble_drop(sources: Sources, settings: Settings) -> Drop:
             f"No file holds leads or contacts.{seen} Add such a file, or name its headers in "
             "org.yaml, as in `columns: {lead_id: Customer No, converted: Bought}`."
         )
-    now = min(utc_now() + _CLOCK_SLACK, Month.current().cutoff)
+    now = min(utc_now() + CLOCK_SLACK, Month.current().cutoff)
     tables, left_out = assemble_tables(parts, now)
     unread = [
         f"{source.sheet.name} is {source.understood_as}."

@@ -35,10 +35,7 @@ def group_accounts(
         return ACCOUNT_GROUPS.empty()
     grouped = _group(members, settings)
     # A group is named after its earliest member, so newcomers leave its key alone.
-    seeds = members.select(
-        pl.coalesce("person " + pl.col("person_id"), "account " + pl.col("account_id"))
-    ).to_series()
-    keys = opaque_keys("acct", seeds)
+    keys = account_keys(members)
     return ACCOUNT_GROUPS.conform(
         members.select(
             "person_id",
@@ -51,6 +48,12 @@ def group_accounts(
             rule=grouped["rule"].fill_null("alone"),
         )
     )
+
+
+def account_keys(members: pl.DataFrame) -> pl.Series:
+    """For each member, the key of a group in which they are the earliest."""
+    seeds = pl.coalesce("person " + pl.col("person_id"), "account " + pl.col("account_id"))
+    return opaque_keys("acct", members.select(seeds).to_series())
 
 
 def _groups_before_conversions(
@@ -80,7 +83,7 @@ def _groups_before_conversions(
 
 def _group(members: pl.DataFrame, settings: IdentitySettings) -> pl.DataFrame:
     members = fence_off(_inherit_from_accounts(members), settings.split_accounts)
-    members = _apply_rules(_fill_countries(_trust_domains(members)))
+    members = _apply_rules(_fill_countries(trusted_domains(members)))
     return force_merges(members, settings.merge_accounts)
 
 
@@ -120,7 +123,7 @@ def _inherit_from_accounts(members: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _trust_domains(members: pl.DataFrame) -> pl.DataFrame:
+def trusted_domains(members: pl.DataFrame) -> pl.DataFrame:
     """Blanks each domain that says nothing of where its member works."""
     company, domain = pl.col("company_id"), pl.col("domain")
     members = members.with_columns(

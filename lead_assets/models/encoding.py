@@ -12,13 +12,18 @@ from lead_assets.records import Record
 MIN_CATEGORY_ROWS = 10
 # Keeps the matrix narrow whatever a column holds.
 MAX_CATEGORIES = 40
+# Up to this many rows, as when one lead is entered, a query costs more than a loop.
+FEW_ROWS = 100
 
 
 def numbers(rows: pl.DataFrame, names: list[str]) -> np.ndarray:
     """These columns as a matrix in which blanks and infinities are NaN."""
     matrix = np.empty((rows.height, len(names)), np.float32, order="F")
     for place, name in enumerate(names):
-        matrix[:, place] = rows[name].cast(pl.Float32).to_numpy()
+        column = rows[name]
+        matrix[:, place] = (
+            column if column.dtype == pl.Float32 else column.cast(pl.Float32)
+        ).to_numpy()
     matrix[np.isinf(matrix)] = np.nan
     return matrix
 
@@ -33,6 +38,9 @@ def common_categories(column: pl.Series) -> list[str]:
 
 def category_places(column: pl.Series, categories: list[str]) -> np.ndarray:
     """Each value's place among the categories; one past the last for any other value."""
+    if len(column) <= FEW_ROWS and column.dtype == pl.String:
+        place = {category: index for index, category in enumerate(categories)}
+        return np.array([place.get(value or "", len(place)) for value in column.to_list()], int)
     places = _text(column).cast(pl.Enum(categories), strict=False).to_physical()
     return places.cast(pl.Int64).fill_null(len(categories)).to_numpy()
 

@@ -29,7 +29,7 @@ class Ensemble:
     def predict(self, rows: pl.DataFrame) -> np.ndarray:
         output = np.zeros(rows.height)
         for model, used, share in self._shares(rows):
-            output[used] += share * model.predict(rows.filter(used))
+            output[used] += share * model.predict(rows if used.all() else rows.filter(used))
         return output
 
     def terms(self, rows: pl.DataFrame, features: list[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -38,7 +38,7 @@ class Ensemble:
         base = np.zeros(rows.height)
         values = np.zeros((len(features), rows.height), np.float32)
         for model, used, share in self._shares(rows):
-            terms = model.terms(rows.filter(used))
+            terms = model.terms(rows if used.all() else rows.filter(used))
             where = slice(None) if used.all() else np.flatnonzero(used)
             base[where] += share * terms.base
             for source, column in zip(terms.sources, terms.values.T, strict=True):

@@ -43,6 +43,12 @@ def period(experiment: Experiment) -> tuple[datetime, datetime]:
     return start, start + timedelta(days=experiment.days)
 
 
+def is_in_force(experiment: Experiment, moment: datetime) -> bool:
+    """Whether advice that is given at that moment must leave the control group out."""
+    start, end = period(experiment)
+    return start - _LIST_LIFETIME <= moment < end
+
+
 def split(experiment: Experiment, account_groups: pl.DataFrame, as_of: datetime) -> pl.DataFrame:
     """An account's arm follows from its key and the experiment's name alone.
 
@@ -54,8 +60,7 @@ def split(experiment: Experiment, account_groups: pl.DataFrame, as_of: datetime)
     keys = members["history_key"].unique()
     controls = keys.filter(_draw(experiment.name, keys) < experiment.control_share)
     control = pl.col("history_key").is_in(controls.implode())
-    start, end = period(experiment)
-    in_force = start - _LIST_LIFETIME <= as_of < end
+    in_force = is_in_force(experiment, as_of)
     arms = members.with_columns(
         experiment=pl.lit(experiment.name),
         control=control,
