@@ -62,12 +62,7 @@ class Owners:
 def gather_events(
     activities: pl.DataFrame, messages: pl.DataFrame, settings: FeatureSettings
 ) -> pl.DataFrame:
-    def classified(events: pl.DataFrame) -> pl.DataFrame:
-        events = events.drop_nulls(["occurred_at", "type"])
-        kinds = classify(events["type"].unique(), settings.activity_categories)
-        return TIMELINE_EVENTS.conform(events.join(kinds, on="type")).select(*TIMELINE_EVENTS.types)
-
-    logged = classified(activities)
+    logged = classified_events(activities, settings)
     # A CRM's emails are in both tables, and the activity log has the truer times.
     sends = messages.rename({"sent_at": "occurred_at", "campaign": "asset"}).join(
         logged.filter(category="seller")["person_id", "occurred_at"],
@@ -78,9 +73,20 @@ def gather_events(
         pl.col("occurred_at") + CLICK_DELAY, type=pl.col("channel") + " click"
     )
     sends = sends.with_columns(type=pl.col("channel") + " sent")
+    messaged = (classified_events(events, settings) for events in (sends, clicks))
+    return in_time_order(pl.concat([logged, *messaged]))
+
+
+def classified_events(events: pl.DataFrame, settings: FeatureSettings) -> pl.DataFrame:
+    events = events.drop_nulls(["occurred_at", "type"])
+    kinds = classify(events["type"].unique(), settings.activity_categories)
+    return TIMELINE_EVENTS.conform(events.join(kinds, on="type")).select(*TIMELINE_EVENTS.types)
+
+
+def in_time_order(events: pl.DataFrame) -> pl.DataFrame:
+    """The classified events that count, in an order that leaves nothing to chance."""
     return (
-        pl.concat([logged, classified(sends), classified(clicks)])
-        .filter(pl.col("category") != "ignored")
+        events.filter(pl.col("category") != "ignored")
         .with_columns(pl.when(pl.col("value").is_finite()).then("value"))
         .sort("occurred_at", "type", "asset", "person_id", "history_key", "value")
     )

@@ -117,7 +117,7 @@ def build_timelines(
     timeless = not (dated or persons["created_at"].count() or len(activities))
     return Timelines(
         people=persons.drop("lead_ids"),
-        attributes=_attributes(people, firmographics.people, accounts),
+        attributes=gather_attributes(people, firmographics.people, accounts),
         events=gather_events(owners.attach(activities), owners.attach(messages), settings),
         deals=gather_deals(owners.attach(opportunities), persons),
         kind="flat" if undated > dated or (timeless and len(persons)) else "funnel",
@@ -128,7 +128,7 @@ def build_timelines(
     )
 
 
-def _attributes(
+def gather_attributes(
     people: pl.DataFrame, profiles: pl.DataFrame, accounts: pl.DataFrame
 ) -> pl.DataFrame:
     cleaned = people.select("person_id").join(

@@ -8,6 +8,7 @@ from lead_assets.crm.linked_records import usable_address
 from lead_assets.identity.accounts import trusted_domains
 from lead_assets.identity.members import list_members
 from lead_assets.identity.places import clean_cities, clean_countries
+from lead_assets.serve.lookup import Lookup
 from lead_assets.serve.profiles import clean, name_keys, work_domain
 from lead_assets.serve.publication import Publication
 
@@ -26,7 +27,10 @@ class Directory:
         # In a flat table, rows with one address stay apart.
         merged = rows.clear() if published.timelines.kind == "flat" else rows
         self._row_of_address = dict(merged["address", "index"].drop_nulls().iter_rows())
-        self._groups = groups
+        self._group_of_person = Lookup(groups[Keys._fields], groups["person_id"])
+        # The account's own record comes first: a member's id may have come with a conversion.
+        holders = groups.drop_nulls("account_id").sort("person_id")
+        self._groups_of_id = Lookup(holders[Keys._fields], holders["account_id"])
 
         names = published.canonical_company_names.drop_nulls("company_id")
         self._company_of_name = dict(names["name", "company_id"].iter_rows())
@@ -46,16 +50,13 @@ class Directory:
         return self._person(self._row_of_address.get(email))
 
     def account_of(self, person_id: str) -> Keys:
-        return Keys(*self._groups.filter(person_id=person_id)[Keys._fields].row(0))
+        return Keys(*self._group_of_person[person_id].row(0))
 
     def account_for(self, person: dict[str, Any]) -> Keys | None:
         """By the rules of `identity/accounts.py`, where they point to just one account."""
-        account_id, name = person["account_id"], person["company"]
-        if account_id:
-            # The account's own record knows best: a member's id may have come with a conversion.
-            holders = self._groups.filter(account_id=account_id).sort("person_id")
-            if holders.height:
-                return Keys(*holders[Keys._fields].row(0))
+        if holders := self._groups_of_id[person["account_id"]].head(1).rows():
+            return Keys(*holders[0])
+        name = person["company"]
         company = self._company_of_name.get(name)
         if name and not company:
             company = self._company_of_key.get(clean(name_keys, name))

@@ -5,10 +5,11 @@ import polars as pl
 from lead_assets.advice.consent import consents_needed
 from lead_assets.errors import did_you_mean
 from lead_assets.features.attributes import DERIVED_FROM, label_of, read_attribute
-from lead_assets.features.plan import Attribute, Vocabulary
+from lead_assets.features.plan import Attribute
 from lead_assets.features.timelines import ACCOUNT_PREFIX
 from lead_assets.identity.tables import PEOPLE
 from lead_assets.models.encoding import common_categories
+from lead_assets.models.result import Tournament
 from lead_assets.schema import FLAG, NUMBER, TEXT, TIME
 from lead_assets.serve.entry import NATIVE, Entry, header_of
 from lead_assets.serve.publication import Publication
@@ -25,6 +26,8 @@ _LABELS = {
     "do_not_call": "Refuses calls",
 }
 _OPT_OUT_OF = {"email": "email_opt_out", "sms": "sms_opt_out", "call": "do_not_call"}
+# These champions read no column but those of the hand-set rules.
+_RULES_ONLY = ("decayed_score", "hand_set_points")
 # These name a lead or its employer, so others' values are no suggestions.
 _NO_CHOICES = ("email", "company", "website", "account_id")
 
@@ -33,7 +36,7 @@ def describe_model(org: str, month: str, published: Publication, settings: Setti
     tournament, people = published.lead_model_tournament, published.people
     vocabulary = tournament.plan.vocabulary
     columns = [*NATIVE, *PEOPLE.extras(people)]
-    wanted = _read_by_model(vocabulary, columns)
+    wanted = _read_by_model(tournament, columns)
     if vocabulary.has_colleagues or published.company_reference.height:
         wanted |= {"email", "company", "country", "city"}
     if settings.exclude_domains:
@@ -76,8 +79,10 @@ def unknown_to_model(entry: Entry, model: Model) -> list[str]:
     return notes
 
 
-def _read_by_model(vocabulary: Vocabulary, columns: list[str]) -> set[str]:
-    read = [each.column for each in vocabulary.attributes]
+def _read_by_model(tournament: Tournament, columns: list[str]) -> set[str]:
+    vocabulary = tournament.plan.vocabulary
+    attributes = [] if tournament.champion in _RULES_ONLY else vocabulary.attributes
+    read = [each.column for each in attributes]
     read += [rule.column for rule in vocabulary.rules if rule.column]
 
     def entered_as(column: str) -> str:

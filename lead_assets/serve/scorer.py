@@ -7,9 +7,8 @@ import polars as pl
 
 from lead_assets.advice.channels import best_for_new_leads
 from lead_assets.advice.consent import permitted, person_consent
-from lead_assets.advice.experiments.split import CONTROL_STATUS, is_in_force, split
+from lead_assets.advice.experiments.split import CONTROL_STATUS
 from lead_assets.advice.reasons import PLACES, word_explanation
-from lead_assets.crm.staging import OPT_OUTS
 from lead_assets.crm.suppression import Suppressed
 from lead_assets.features.build import features_at, present_rows
 from lead_assets.features.timelines import Timelines
@@ -17,18 +16,19 @@ from lead_assets.identity.accounts import account_keys
 from lead_assets.identity.people import is_excluded
 from lead_assets.models.scoring import Champion
 from lead_assets.serve.clock import on_the_drops_clock
+from lead_assets.serve.control_groups import withheld_treatments
 from lead_assets.serve.directory import Directory, Keys
 from lead_assets.serve.entry import Entry, EntryReader
 from lead_assets.serve.inputs import describe_model, unknown_to_model
+from lead_assets.serve.lookup import Lookup
+from lead_assets.serve.merging import merge
 from lead_assets.serve.profiles import Profiler
 from lead_assets.serve.publication import Publication
 from lead_assets.serve.schemas import Account, Lead, Model, Refusal, Score
-from lead_assets.serve.timeline import with_entered_lead
+from lead_assets.serve.timeline import AccountTimelines, with_activities, with_person
 from lead_assets.settings import Settings
 
 SUPPRESSED = "suppressed"
-# Stands for the id of a lead that has none. No file can hold it, as cells are trimmed.
-_NO_ID = " entered"
 # The columns from which a person's profile is made.
 _PROFILED = {"email", "company", "website", "title", "industry", "employees", "revenue", "country"}
 
@@ -47,6 +47,11 @@ class Scorer:
         self._champion = Champion(published.lead_model_tournament)
         self._directory = Directory(published)
         self._profiler = Profiler(published.company_reference)
+        self._timelines = AccountTimelines(published.timelines)
+        profiles, ranks = published.firmographics.people, published.channel_ranks.ranks
+        self._profiles = Lookup(profiles, profiles["person_id"])
+        self._ranks = Lookup(ranks, ranks["person_id"])
+        self._employers = Lookup(published.accounts, published.accounts["account_id"])
         withheld = published.drop_summary.withheld_columns
         self._reader = EntryReader(published.people, withheld, settings)
         self.model: Model = describe_model(org, month, published, settings)
@@ -65,7 +70,7 @@ class Scorer:
             raise Refusal("fields", "Give a lead's fields, its activities or its id.")
 
         entry = on_the_drops_clock(entry, self._published.timelines, now, is_new=not known)
-        row = _merged(entry, by_id, by_address)
+        row = merge(entry, by_id, by_address)
         person = pl.DataFrame([row], self._published.people.schema)
         keys = (
             self._directory.account_of(row["person_id"])
@@ -74,23 +79,30 @@ class Scorer:
         )
         is_alone = keys is None
         keys = keys or Keys(*[account_keys(person).item()] * 2)
-        timelines = self._published.timelines.of_accounts([keys.history_key])
+        timelines = self._timelines[keys.history_key]
         answer |= {
             "known": bool(known),
             "account": None if is_alone else self._account(keys, timelines, row["person_id"]),
         }
-        if self._is_excluded(person):
+        employer, domains = self._employers[row.get("account_id")], self._settings.exclude_domains
+        if domains and person.select(is_excluded(domains, employer)).item():
             return Score(status="excluded_domain", **answer)
         if row["status"] != "scored":
             return Score(status=row["status"], **answer)
-        withheld = self._withheld(keys, now, is_keyed=not is_alone or bool(entry.lead_id))
+        withheld = withheld_treatments(
+            self._settings.experiments,
+            keys if entry.lead_id or not is_alone else None,
+            [timelines.as_of, now],
+        )
         if "score" in withheld:
             return Score(status=CONTROL_STATUS, **answer)
 
         profile = self._profile(person, known)
-        if row != known or entry.activities:
-            timelines = with_entered_lead(
-                timelines, person, profile, entry.activities, keys, self._published, self._settings
+        if row != known:
+            timelines = with_person(timelines, keys, person, profile, employer)
+        if entry.activities:
+            timelines = with_activities(
+                timelines, keys, row["person_id"], entry.activities, self._settings
             )
         if "best_channel" not in withheld:
             answer["best_channel"] = self._best_channel(person, profile, bool(known))
@@ -116,45 +128,20 @@ class Scorer:
         theirs = [known["email"], *known["lead_ids"]] if known else []
         return not self._suppressed.isdisjoint([entry.lead_id, entry.values.get("email"), *theirs])
 
-    def _is_excluded(self, person: pl.DataFrame) -> bool:
-        if not (domains := self._settings.exclude_domains):
-            return False
-        employer = self._published.accounts.filter(account_id=person["account_id"].item() or "")
-        return bool(person.select(is_excluded(domains, employer)).item())
-
-    def _withheld(self, keys: Keys, now: datetime, is_keyed: bool) -> set[str]:
-        """The treatments that the lead goes without, on the published lists or by today's date."""
-        withheld: set[str] = set()
-        for experiment in self._settings.experiments:
-            times = (self._published.timelines.as_of, now)
-            if experiment.treatment == "next_action":  # The API gives none.
-                continue
-            if not any(is_in_force(experiment, time) for time in times):
-                continue
-            if not is_keyed and experiment.treatment == "score":
-                raise Refusal(
-                    "lead_id",
-                    f"While the experiment {experiment.name!r} runs, a lead at a new account "
-                    "needs its CRM id, which decides whether it is in the control group.",
-                )
-            member = pl.DataFrame([{"person_id": _NO_ID, **keys._asdict()}])
-            if not is_keyed or split(experiment, member, now)["control"].item():
-                withheld.add(experiment.treatment)
-        return withheld
-
     def _profile(self, person: pl.DataFrame, known: dict[str, Any] | None) -> pl.DataFrame:
         """A known one is kept where possible, as it may hold what a run looked up online."""
         if known and all(person[name].item() == known[name] for name in _PROFILED):
-            return self._published.firmographics.people.filter(person_id=known["person_id"])
+            return self._profiles[known["person_id"]]
         return self._profiler.profile(person)
 
     def _best_channel(self, person: pl.DataFrame, profile: pl.DataFrame, known: bool) -> str | None:
-        ranks = self._published.channel_ranks
         if not known:
-            best = best_for_new_leads(ranks, person, profile)["best_channel"]
+            best = best_for_new_leads(self._published.channel_ranks, person, profile)[
+                "best_channel"
+            ]
             return best.item() if len(best) else None
         # Their own clicks count, but they may have refused a channel since.
-        theirs = ranks.ranks.filter(person_id=person["person_id"].item()).sort("rank")["channel"]
+        theirs = self._ranks[person["person_id"].item()].sort("rank")["channel"]
         if theirs.is_empty():
             return None
         allowed = permitted(person_consent(person), theirs).row(0)
@@ -168,21 +155,3 @@ class Scorer:
             account_status=published.account_status.filter(account_key=key)[0, "account_status"],
             colleagues=int((timelines.people["person_id"] != person_id).sum()),
         )
-
-
-def _merged(
-    entry: Entry, by_id: dict[str, Any] | None, by_address: dict[str, Any] | None
-) -> dict[str, Any]:
-    """The person's row, as a run would make it from the drop and this entry."""
-    if by_id:  # a newer version of their record
-        row = by_id | entry.values
-    elif by_address:  # a second record, which fills blanks and reopens them if disqualified
-        row = by_address | {k: v for k, v in entry.values.items() if by_address[k] is None}
-        if row["status"] == "disqualified":
-            row |= {"status": "scored", "disqualified_at": None}
-    else:
-        lead_id = entry.lead_id or _NO_ID
-        row = entry.values | {"person_id": lead_id, "lead_ids": [lead_id], "status": "scored"}
-    # Where they disagree on consent, the strictest wins.
-    records = [record for record in (entry.values, by_id, by_address) if record]
-    return row | {name: True for name in OPT_OUTS if any(each.get(name) for each in records)}

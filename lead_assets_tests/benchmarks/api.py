@@ -30,13 +30,18 @@ def requests_of(published, count):
     people = people.sample(min(count, people.height), seed=0, shuffle=True)
     people = people.with_columns(email="new." + pl.col("email"))
     columns = [*NATIVE, *PEOPLE.extras(people)]
-    kinds = {"known lead": [], "new lead": []}
+    kinds = {"known lead": [], "new lead": [], "new lead at a new company": []}
     for person in people.iter_rows(named=True):
         events = published.timelines.events.filter(person_id=person["person_id"])
         recent = events.tail(RECENT_ACTIVITIES)["type", "occurred_at", "asset"].cast(pl.String)
         fields = {name: str(person[name]) for name in columns if person[name] is not None}
         kinds["known lead"].append({"lead_id": person["person_id"]})
         kinds["new lead"].append({"fields": fields, "activities": recent.to_dicts()})
+        firm = f"firm{len(kinds['new lead'])}"
+        stranger = fields | {"email": f"jo@{firm}.example", "company": firm, "account_id": None}
+        kinds["new lead at a new company"].append(
+            {"fields": stranger, "activities": recent.to_dicts()}
+        )
     return kinds
 
 

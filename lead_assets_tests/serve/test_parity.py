@@ -114,6 +114,7 @@ def test_a_cold_start_gives_a_score_and_no_probability(home):
     active = score(client, "young", activities=[{"type": "form_submit"}])
     assert active["probability"] is None
     assert active["score"] > idle["score"]
+    assert "title" not in [each["name"] for each in client.get("/api/orgs/young").json()["inputs"]]
 
 
 def test_what_is_newer_than_the_drop_keeps_its_true_age(api):

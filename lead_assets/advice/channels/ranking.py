@@ -102,10 +102,15 @@ def best_for_new_leads(
     channels = ranks.channels["channel"].to_list()
     rates = np.outer(ranks.channels["click_rate"], np.ones(people.height))
     for grouping in Segmenter(people, profiles).groupings(ranks.rule):
-        lifts = _grid(channels, grouping).join(
-            ranks.segment_lifts, on=tables.SEGMENT_LIFTS.key, how="left", maintain_order="left"
-        )["lift"]
-        rates *= lifts.fill_null(1).to_numpy().reshape(len(channels), -1)[:, grouping.positions]
+        segments = grouping.segments.to_list()
+        learned = ranks.segment_lifts.filter(
+            pl.col("segment").is_in(segments), columns=grouping.columns
+        )
+        lift = {(row["channel"], row["segment"]): row["lift"] for row in learned.to_dicts()}
+        lifts = [
+            [lift.get((channel, segment), 1.0) for segment in segments] for channel in channels
+        ]
+        rates *= np.array(lifts)[:, grouping.positions]
     ranked = _rank(people, channels, rates, _allowed(people, channels))
     return ranks.model_copy(update={"ranks": ranked}).best
 

@@ -161,13 +161,15 @@ function describeAccount({ company, colleagues, account_status: status }) {
 
 function showAnswer(answer) {
   const { score, fit_score: fit, engagement_score: engagement, account, reasons } = answer;
-  const scores = Object.entries({ Score: score, Fit: fit, Engagement: engagement });
+  // One half alone would only repeat the score.
+  const halves = fit === null || engagement === null ? {} : { Fit: fit, Engagement: engagement };
+  const scores = Object.entries(score === null ? {} : { Score: score, ...halves });
   const part = (title, content) => [element("h2", {}, title), content];
   const why = element("ul", {}, ...reasons.map((reason) => element("li", {}, reason)));
   const isWorthSaying = account && (account.company || account.colleagues);
   $("#answer").replaceChildren(
     ...headline(answer),
-    ...scores.filter(([, value]) => value !== null).map(bar),
+    ...scores.map(bar),
     ...(reasons.length ? part("Why", why) : []),
     ...(answer.best_channel ? part("Best channel", text("", answer.best_channel)) : []),
     ...(isWorthSaying ? part("Account", text("", describeAccount(account))) : []),
