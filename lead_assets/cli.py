@@ -1,5 +1,7 @@
 """The `lead-assets` command. Each command imports its code when called, so `--help` is instant."""
 
+import atexit
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +30,9 @@ def main() -> None:
     Put the exports in data/drops/ORG/. Scores appear in data/exports/ORG/MONTH/.
     LEAD_ASSETS_HOME names another folder than data.
     """
+    # Imports make a million lasting objects, which the collector would keep scanning.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 @main.command()

@@ -16,7 +16,7 @@ import polars as pl
 from lead_assets.defs import metadata
 from lead_assets.defs.checks import Check, unique_key
 from lead_assets.defs.partitions import ORG_MONTHS
-from lead_assets.defs.resources import IO_MANAGER, PARTITION, readable_failures
+from lead_assets.defs.resources import IO_MANAGER, PARTITION, Handover, readable_failures
 from lead_assets.features.plan import GRAINS, Grain
 from lead_assets.schema import Schema
 
@@ -50,7 +50,7 @@ class Shape:
                 yield verdict
                 raise dg.Failure(f"{name}: {verdict.description}", allow_retries=False)
         described = {**output.metadata, **metadata.overview(self.table_of(output.value))}
-        yield dg.Output(output.value, output_name, described)
+        yield dg.Output(Handover(output.value), output_name, described)
         yield from verdicts
 
 

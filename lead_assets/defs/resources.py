@@ -14,6 +14,7 @@ from lead_assets.orgs.intake import Intake
 from lead_assets.orgs.partition import TOURNAMENTS, TRAINING_SETUP, Partition
 from lead_assets.storage.home import Home, Org
 from lead_assets.storage.live_runs import living
+from lead_assets.storage.values import Value
 
 PARTITION = "org_month"
 IO_MANAGER = "org_month_io"
@@ -40,17 +41,27 @@ def org_month(context: dg.InitResourceContext) -> Iterator[Partition]:
         yield Partition(Intake(org), partition.month)
 
 
+class Handover:
+    """A value on its way to storage. Dagster keeps a run's outputs to its end, so this lets go."""
+
+    def __init__(self, value: Value) -> None:
+        self._held = [value]
+
+    def take(self) -> Value:
+        return self._held.pop()
+
+
 class PartitionIOManager(dg.IOManager):
     def __init__(self, partition: Partition) -> None:
         self.partition = partition
 
-    def handle_output(self, context: dg.OutputContext, obj: Any) -> None:
+    def handle_output(self, context: dg.OutputContext, obj: Handover) -> None:
         name = context.asset_key.to_user_string()
         inputs = [dep.asset_key.to_user_string() for dep in context.asset_spec.deps]
         # A champion outlives the drop that trained it: that is what makes a rescore possible.
         fresh_while = [TRAINING_SETUP] if name in TOURNAMENTS else None
         with readable_failures():
-            self.partition.store.write(name, obj, inputs, fresh_while)
+            self.partition.store.write(name, obj.take(), inputs, fresh_while)
         context.add_output_metadata({"path": self.partition.store.folder / name})
 
     def load_input(self, context: dg.InputContext) -> Any:

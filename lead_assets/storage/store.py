@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 from lead_assets.months import utc_now
@@ -56,13 +57,15 @@ class Store:
     def outdated(self, name: str) -> list[str]:
         """The missing or stale assets among `name` and all it rests on, upstream first."""
         verdicts: dict[str, bool] = {}
+        version = cache(self._version)
 
         def is_outdated(asset: str) -> bool:
             if asset not in verdicts and asset not in self.sources:
                 stamp = self.stamp(asset)
                 needs = stamp.fresh_while if stamp else {}
                 upstream = [is_outdated(need) for need in needs]
-                verdicts[asset] = not stamp or any(upstream) or needs != self.versions([*needs])
+                changed = (version(need) != then for need, then in needs.items())
+                verdicts[asset] = not stamp or any(upstream) or any(changed)
             return verdicts.get(asset, False)
 
         is_outdated(name)

@@ -61,7 +61,7 @@ def _files(value: Value) -> Iterator[tuple[str, bytes]]:
 
 def _parquet(table: pl.DataFrame) -> bytes:
     buffer = io.BytesIO()
-    table.write_parquet(buffer)
+    table.write_parquet(buffer, compression="lz4")
     return buffer.getvalue()
 
 

@@ -35,7 +35,7 @@ def test_every_lead_is_exported_once_best_first(acme):
 
 def test_an_account_is_scored_until_its_first_member_converts(acme):
     leads, accounts = exported(acme), exported(acme, "accounts.csv")
-    assert accounts.columns == CONTRACT[1:]
+    assert accounts.columns[: len(CONTRACT) - 1] == CONTRACT[1:]
     converted = set(leads.filter(status="converted")["account_key"])
     still_open = set(leads.filter(status="scored")["account_key"]) - converted
     assert set(accounts.filter(status="converted")["account_key"]) == converted

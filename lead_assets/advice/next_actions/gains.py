@@ -1,7 +1,5 @@
 """How much each action would raise each subject's score."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import polars as pl
 
@@ -11,11 +9,12 @@ from lead_assets.features.snapshots import SUBJECT_COLUMN
 from lead_assets.features.timelines import Timelines
 from lead_assets.features.training_set import PRESENT_ROWS
 from lead_assets.models.encoding import numbers
+from lead_assets.models.parallel import side_by_side
 from lead_assets.models.scoring import Champion
 
 # Every action is tried on the best-scored subjects, whom sales will work, and on an even sample of
 # the rest. Any others take the gains of the sampled subjects who are most like them.
-BEST_TRIED, OTHERS_TRIED = 2_000, 2_000
+BEST_TRIED, OTHERS_TRIED = 1_000, 1_000
 MIN_LOOKALIKES = 10
 
 
@@ -29,9 +28,7 @@ def gains_of(
     sample = rest[:: max(-(-len(rest) // OTHERS_TRIED), 1)]
     tried = np.sort(np.concatenate([best_first[:BEST_TRIED], sample]))
     rows = present[tried]
-    exact = (
-        np.column_stack(list(_levels_after(actions, champion, rows, timelines))) - now[tried, None]
-    )
+    exact = np.column_stack(_levels_after(actions, champion, rows, timelines)) - now[tried, None]
     if len(tried) == len(present):
         return exact
 
@@ -54,7 +51,7 @@ def is_lone_contact(rows: pl.DataFrame, timelines: Timelines) -> np.ndarray:
 
 def _levels_after(
     actions: list[Action], champion: Champion, rows: pl.DataFrame, timelines: Timelines
-) -> Iterator[np.ndarray]:
+) -> list[np.ndarray]:
     """Every feature that an action touches is computed again, by the code that training used."""
     plan = champion.tournament.plan
     theirs = timelines.only(SUBJECT_COLUMN[plan.grain], rows["subject_id"])
@@ -63,19 +60,19 @@ def _levels_after(
     unmoved = [
         rows[f.name] for f in plan.features if (f.family, plan.grain) == ("colleagues", "lead")
     ]
-    for action in actions:
-        if action.for_lone_contacts:
-            lone = is_lone_contact(rows, timelines)
-            accounts = timelines.of_accounts(rows["group_id"].filter(lone))
-            levels = _level(champion, rows)
-            levels[lone] = _level(
-                champion, features_at(action.imagine(accounts), plan, snapshots.filter(lone))
-            )
-            yield levels
-        else:
-            yield _level(
-                champion, features_at(action.imagine(theirs), plan, snapshots).with_columns(unmoved)
-            )
+
+    def level_after(action: Action) -> np.ndarray:
+        if not action.for_lone_contacts:
+            imagined = features_at(action.imagine(theirs), plan, snapshots)
+            return _level(champion, imagined.with_columns(unmoved))
+        lone = is_lone_contact(rows, timelines)
+        accounts = timelines.of_accounts(rows["group_id"].filter(lone))
+        levels = _level(champion, rows)
+        imagined = features_at(action.imagine(accounts), plan, snapshots.filter(lone))
+        levels[lone] = _level(champion, imagined)
+        return levels
+
+    return side_by_side(level_after, actions)
 
 
 def _level(champion: Champion, rows: pl.DataFrame) -> np.ndarray:
