@@ -18,6 +18,7 @@ from lead_assets.features.timelines import build_timelines
 from lead_assets.identity.accounts import group_accounts
 from lead_assets.identity.firmographics import describe_firms
 from lead_assets.identity.names import canonical_names
+from lead_assets.identity.overrides import unmatched_entries
 from lead_assets.identity.people import resolve_people
 from lead_assets.models.cold_start import what_is_lacking
 from lead_assets.months import Month
@@ -50,6 +51,8 @@ def check(folder: Path, files: list[Path], settings: Settings) -> None:
     outcome = choose_outcome(tables.leads, tables.opportunities, settings.outcome)
     say(f"{tables.leads.height:,} records are {people.height:,} people. The outcome is {outcome}.")
     say(_counted(dict(people["status"].value_counts().sort("status").iter_rows())))
+    for entry in unmatched_entries(people, tables.accounts, settings):
+        say(f"org.yaml merges or splits {entry!r}, which matches nobody.", style="yellow")
     _describe_learning(people, tables, summary, settings)
 
 
@@ -101,7 +104,7 @@ def _describe_learning(
     events = (tables.activities, tables.messages, tables.opportunities)
     timelines = build_timelines(people, groups, firms, accounts, *events, summary, settings)
     horizon = find_horizon(timelines, settings)
-    labels = build_labels(timelines, "lead", horizon, settings)
+    labels = build_labels(timelines, "lead", horizon)
     training = build_training_set(timelines, "lead", labels, horizon, settings)
 
     _heading("Learning")

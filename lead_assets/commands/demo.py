@@ -1,5 +1,7 @@
 """`lead-assets demo`."""
 
+import shutil
+
 from lead_assets.commands.console import progress, say
 from lead_assets.commands.launch import launch
 from lead_assets.commands.run import run_month
@@ -26,6 +28,8 @@ def demo(leads: int, seed: int) -> None:
     say(f"Writing two simulated orgs to {home.drops}. Their people and companies are invented.")
     simulated = [simulate(leads=leads, seed=seed), simulate_cold_start(seed)]
     for org, data in zip(orgs, simulated, strict=True):
+        if (org.drops / _MARKER).exists():  # An earlier demo may have had another size or seed.
+            shutil.rmtree(org.ledger, ignore_errors=True)
         org.drops.mkdir(exist_ok=True)
         (org.drops / _MARKER).touch()
         data.write(org.drops)

@@ -12,7 +12,6 @@ from lead_assets.features.snapshots import SUBJECT_COLUMN
 from lead_assets.features.timelines import Timelines
 from lead_assets.features.training_set import TRAINING_ROWS
 from lead_assets.features.windows import DAY, seconds
-from lead_assets.settings.features import FeatureSettings
 
 LABELS = TRAINING_ROWS
 
@@ -34,9 +33,7 @@ MIN_NEGATIVES = 5_000
 MIN_SHARED_ACCOUNTS = 0.02
 
 
-def build_labels(
-    timelines: Timelines, grain: Grain, horizon: Horizon, settings: FeatureSettings
-) -> pl.DataFrame:
+def build_labels(timelines: Timelines, grain: Grain, horizon: Horizon) -> pl.DataFrame:
     if grain == "account" and accounts_mirror_leads(timelines):
         return LABELS.empty()
     subjects = _subjects(timelines, grain)

@@ -128,12 +128,12 @@ def trusted_domains(members: pl.DataFrame) -> pl.DataFrame:
     company, domain = pl.col("company_id"), pl.col("domain")
     members = members.with_columns(
         owner=commonest("company_id").over("domain"),
-        home=commonest("domain").over("company_id"),
+        is_home=pl.len().over("company_id", "domain") * 2 > pl.len().over("company_id"),
         share=company.count().over("domain", "company_id") / company.count().over("domain"),
     )
     shared = pl.col("share").max().over("domain") < _DOMAIN_OWNER_SHARE
     # Such as an agency's consultant, who gives the client's name.
-    visitor = (company != pl.col("owner")) & (domain != pl.col("home"))
+    visitor = (company != pl.col("owner")) & ~pl.col("is_home")
     return members.with_columns(pl.when(~(shared | visitor).fill_null(False)).then(domain))
 
 

@@ -1,9 +1,13 @@
 """The merges and splits that `org.yaml` forces."""
 
+from itertools import chain
+
 import polars as pl
 
 from lead_assets.identity.linking import link
+from lead_assets.identity.members import list_members
 from lead_assets.identity.names.entries import entry_for, split_company_ids
+from lead_assets.settings.identity import IdentitySettings
 
 RULE = "org.yaml"
 
@@ -34,6 +38,22 @@ def force_merges(members: pl.DataFrame, merges: list[list[str]]) -> pl.DataFrame
             rule=pl.when(named).then(pl.lit(RULE)).otherwise("rule")
         )
     return members
+
+
+def unmatched_entries(
+    people: pl.DataFrame, accounts: pl.DataFrame, settings: IdentitySettings
+) -> list[str]:
+    """Entries that name nobody: a typo, or a company that came after this month."""
+    entries = [*chain(*settings.merge_accounts), *settings.split_accounts]
+    if not entries:
+        return []
+    members = list_members(people, accounts)
+    named = set(entry_for(members["name"].drop_nulls().unique(), entries))
+    return [
+        entry
+        for entry in entries
+        if entry not in named and members.filter(_is_identified_by(entry)).is_empty()
+    ]
 
 
 def _is_identified_by(entry: str) -> pl.Expr:

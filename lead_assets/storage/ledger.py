@@ -64,8 +64,10 @@ def append(ledger: Path, entry: LedgerEntry, champion: Record) -> None:
         earlier = [head for head in publications(ledger).values() if head.month == entry.month]
         if earlier and earlier[-1].version == entry.version:
             return
-        if not (kept := ledger / _CHAMPIONS / entry.champion_version).exists():
-            _write(champion, kept)
+        try:
+            read_champion(ledger, entry, type(champion))
+        except DamagedError:
+            _write(champion, ledger / _CHAMPIONS / entry.champion_version)
         _write(entry, ledger / f"{entry.published_at:%Y%m%dT%H%M%S%f}_{entry.month}")
 
 

@@ -1,12 +1,13 @@
 """The API's latency, one request at a time, over HTTP on loopback.
 
-uv run python -m lead_assets_tests.benchmarks.api data --org demo
+uv run python -m lead_assets_tests.benchmarks.api --leads 4000
 
-The org must have been run. New leads are made from the org's own people and their activities,
-each under a new address, and none is sent twice.
+New leads are made from a simulated org's own people and their activities, each
+under a new address, and none is sent twice.
 """
 
 import argparse
+import tempfile
 import time
 from pathlib import Path
 
@@ -15,10 +16,12 @@ import numpy as np
 import polars as pl
 import psutil
 
+from lead_assets.demo import simulate
 from lead_assets.identity.tables import PEOPLE
 from lead_assets.serve.entry import NATIVE
 from lead_assets.serve.publication import Publication, newest_published_month, published_store
 from lead_assets.storage.home import Home
+from lead_assets_tests.benchmarks.measure import measure
 from lead_assets_tests.serve.server import serving
 
 RECENT_ACTIVITIES = 10
@@ -53,15 +56,9 @@ def milliseconds(client, org, lead):
     return 1000 * elapsed
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("home", type=Path)
-    parser.add_argument("--org", default="demo")
-    parser.add_argument("--requests", type=int, default=500)
-    given = parser.parse_args()
-    org = Home(given.home.resolve()).org(given.org)
+def time_requests(org, count):
     published = Publication.read(published_store(org, newest_published_month(org)))
-    kinds = requests_of(published, given.requests)
+    kinds = requests_of(published, count)
     champion = published.lead_model_tournament.champion
     print(f"{org.name}: {published.people.height:,} people, {champion}")
     with (
@@ -77,3 +74,15 @@ if __name__ == "__main__":
             p50, p95, p99 = np.percentile(times, [50, 95, 99])
             print(f"{kind}: p50 {p50:.0f} ms, p95 {p95:.0f}, p99 {p99:.0f}; mean CPU {cpu:.0f} ms")
         print(f"memory: {server.memory_info().rss / 1e9:.2f} GB")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--leads", type=int, default=4000)
+    parser.add_argument("--requests", type=int, default=200)
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        home = Home(Path(scratch))
+        simulate(given.leads, seed=41).write(home.drops / "simulated")
+        measure("lead-assets", "run", "--org", "simulated", home=home.root)
+        time_requests(home.org("simulated"), given.requests)

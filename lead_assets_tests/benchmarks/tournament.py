@@ -49,7 +49,7 @@ def timelines_of(folder, month, settings):
 
 def training_and_present(timelines, grain, settings):
     horizon = find_horizon(timelines, settings)
-    labels = build_labels(timelines, grain, horizon, settings)
+    labels = build_labels(timelines, grain, horizon)
     training = build_training_set(timelines, grain, labels, horizon, settings)
     return training, present_features(timelines, training.plan)
 

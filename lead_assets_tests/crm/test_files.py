@@ -194,6 +194,15 @@ def test_a_file_past_a_limit_is_refused(read, monkeypatch, name):
         read({name: SAVED_AS[name]})
 
 
+def test_a_small_parquet_file_that_unpacks_past_the_limit_is_refused(read, monkeypatch):
+    packed = io.BytesIO()
+    pl.select(lead_id=pl.repeat("1", 100_000)).write_parquet(packed)
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 50_000)
+    assert packed.tell() < 50_000
+    with pytest.raises(InputError, match=r"leads\.parquet"):
+        read({"leads.parquet": packed.getvalue()})
+
+
 def test_what_is_not_understood_is_listed_with_the_nearest_match(read):
     log = "lead_id,when,type\n2,2024-01-01,call\n2,2024-01-02,call\n"
     reading = read(

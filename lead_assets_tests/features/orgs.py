@@ -82,7 +82,7 @@ def timelines_of(leads, as_of, settings=None, until=None, **given):
 def training_set_of(timelines, grain="lead", **settings):
     settings = Settings(**settings)
     horizon = find_horizon(timelines, settings)
-    labels = build_labels(timelines, grain, horizon, settings)
+    labels = build_labels(timelines, grain, horizon)
     return build_training_set(timelines, grain, labels, horizon, settings)
 
 

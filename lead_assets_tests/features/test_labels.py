@@ -10,7 +10,7 @@ from lead_assets_tests.features.orgs import START, Funnel, day, days, timelines_
 
 def labels_of(timelines, grain="lead", horizon_days=10):
     settings = Settings(horizon_days=horizon_days)
-    return labels.build_labels(timelines, grain, find_horizon(timelines, settings), settings)
+    return labels.build_labels(timelines, grain, find_horizon(timelines, settings))
 
 
 def by_day(rows, subject):

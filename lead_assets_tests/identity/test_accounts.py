@@ -4,8 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lead_assets.crm.tables import ACCOUNTS
+from lead_assets.identity.overrides import unmatched_entries
 from lead_assets.identity.review import account_clusters
-from lead_assets_tests.identity.orgs import account_groups, together
+from lead_assets.settings.identity import IdentitySettings
+from lead_assets_tests.identity.orgs import account_groups, people_table, together
 
 
 def acme(country=None, city=None, account_id=None, **more):
@@ -79,8 +82,9 @@ def test_a_domain_that_many_companies_use_joins_none_of_them():
     assert together(account_groups(people)) == [[1], [2], [3]]
 
 
-def test_a_consultant_does_not_join_their_agency_to_its_client():
-    people = [acme("US", "Troy", email=f"{n}@acme.com") for n in "ab"]
+@pytest.mark.parametrize("clients_domain", ["acme.com", "gmail.com"])
+def test_a_consultant_does_not_join_their_agency_to_its_client(clients_domain):
+    people = [acme("US", "Troy", email=f"{n}@{clients_domain}") for n in "ab"]
     people += [acme("US", "Reno", company="Globex", email=f"{n}@globex.com") for n in "cd"]
     people += [acme("US", "Troy", email="e@globex.com")]
     assert together(account_groups(people)) == [[1, 2, 5], [3, 4]]
@@ -173,6 +177,12 @@ def test_settings_can_force_a_split(entries):
     people = [acme("US", "Troy", "001"), other]
     assert together(account_groups(people)) == [[1, 2]]
     assert together(account_groups(people, split_accounts=entries)) == [[1], [2]]
+
+
+def test_an_override_that_matches_nothing_is_reported():
+    settings = IdentitySettings(merge_accounts=[["Acme Inc", "Acne"]], split_accounts=["1", "x.io"])
+    people = people_table([acme("US", "Troy")])
+    assert unmatched_entries(people, ACCOUNTS.empty(), settings) == ["Acne", "x.io"]
 
 
 def test_the_review_shows_what_an_account_is_made_of():

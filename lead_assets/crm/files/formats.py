@@ -90,8 +90,7 @@ def _unpack(name: str, data: bytes, depth: int) -> Iterator[tuple[str, bytes]]:
 def _tables(name: str, data: bytes, known: Collection[str], encoding: str | None) -> list[Sheet]:
     suffix = PurePosixPath(name).suffix.lower()[1:]
     if data.startswith(b"PAR1"):
-        limits.refuse_wide(name, len(pl.read_parquet_schema(io.BytesIO(data))))
-        return [_from_typed(name, pl.read_parquet(data))]
+        return [_from_typed(name, _read_parquet(name, data))]
     # What follows the last full stop may also be part of a date, or nothing.
     is_other_kind = re.fullmatch(r"\d?[a-z]\w{0,4}", suffix) and not re.fullmatch(
         _TABLE_SUFFIX, suffix
@@ -119,6 +118,21 @@ def _tables(name: str, data: bytes, known: Collection[str], encoding: str | None
             ) from None
         return [_from_typed(name, records)]
     return [read_delimited(name, text, known)]
+
+
+def _read_parquet(name: str, data: bytes) -> pl.DataFrame:
+    """Its footer tells how large it would unpack, so that too large a file never is."""
+    from pyarrow import ArrowException, parquet
+
+    try:
+        footer = parquet.read_metadata(io.BytesIO(data))
+    except ArrowException as error:
+        raise _damaged(name, error) from None
+    limits.refuse_wide(name, footer.num_columns)
+    encoded = sum(footer.row_group(at).total_byte_size for at in range(footer.num_row_groups))
+    # Repeated values encode to almost nothing, but each cell takes at least a byte once read.
+    limits.refuse_large(name, max(encoded, footer.num_rows * footer.num_columns), unpacked=True)
+    return pl.read_parquet(data)
 
 
 def _worksheets(name: str, data: bytes, known: Collection[str]) -> list[Sheet]:

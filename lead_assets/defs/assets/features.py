@@ -52,11 +52,9 @@ def forecast_horizon(timelines: Timelines, settings: Settings) -> dg.Output:
 
 
 @asset_for_each_grain("grain_model", LABELS)
-def grain_labels(
-    timelines: Timelines, forecast_horizon: Horizon, grain: Grain, settings: Settings
-) -> pl.DataFrame:
+def grain_labels(timelines: Timelines, forecast_horizon: Horizon, grain: Grain) -> pl.DataFrame:
     """Past snapshots of each open {grain}, and whether it converted within the horizon."""
-    return build_labels(timelines, grain, forecast_horizon, settings)
+    return build_labels(timelines, grain, forecast_horizon)
 
 
 @asset_for_each_grain("grain_model", TRAINING_ROWS, table="rows")

@@ -8,6 +8,7 @@ from lead_assets.defs.org_month_asset import org_month_asset
 from lead_assets.identity.accounts import group_accounts
 from lead_assets.identity.firmographics import describe_firms
 from lead_assets.identity.names import canonical_names
+from lead_assets.identity.overrides import unmatched_entries
 from lead_assets.identity.review import account_clusters, name_clusters
 from lead_assets.identity.tables import (
     ACCOUNT_GROUPS,
@@ -59,6 +60,9 @@ def account_groups(
             "accounts with several names or CRM ids": metadata.table(mixed),
             "largest accounts": metadata.table(clusters),
             "rules": metadata.counts(groups["rule"]),
+            "org.yaml entries that match nothing": metadata.lines(
+                "entry", unmatched_entries(people, accounts, settings)
+            ),
         },
     )
 
