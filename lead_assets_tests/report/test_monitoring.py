@@ -184,6 +184,7 @@ def publish_earlier(org, change_leads=lambda leads: leads, champion=None, days_a
         "leads": change_leads(today.leads),
         "champion_version": "earlier" if champion else today.champion_version,
     }
+    champion = champion or ledger.read_champion(org.ledger, today, Tournament)
     ledger.append(org.ledger, today.model_copy(update=earlier), champion)
 
 
