@@ -11,24 +11,19 @@ import time
 from pathlib import Path
 
 import catboost
+import numpy as np
 import polars as pl
 import shap
 
-from lead_assets.advice.account_status import account_statuses
-from lead_assets.advice.consent import person_consent
-from lead_assets.advice.next_actions import ROUTES, choose_next_actions, gains
+from lead_assets.advice.next_actions import gains
+from lead_assets.advice.next_actions.actions import possible_actions
 from lead_assets.advice.reasons import give_reasons
-from lead_assets.crm.cutoff import cut_at
-from lead_assets.crm.drop import read_drop
 from lead_assets.demo import LAST_MONTH, simulate
 from lead_assets.features.build import present_features
-from lead_assets.features.timelines import build_timelines
-from lead_assets.identity.accounts import group_accounts
-from lead_assets.identity.firmographics import describe_firms
-from lead_assets.identity.names import canonical_names
-from lead_assets.identity.people import resolve_people
+from lead_assets.models.scoring import Champion
 from lead_assets.models.tournament import run_tournament
 from lead_assets.settings import Settings
+from lead_assets_tests.benchmarks.tournament import timelines_of
 from lead_assets_tests.features.orgs import training_set_of
 
 # Records to simulate for each person who is still open.
@@ -37,19 +32,9 @@ SETTINGS = Settings()
 
 
 def simulated_org(size):
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        simulate(int(size * RECORDS_PER_OPEN_LEAD), 24, 0).write(folder)
-        drop = read_drop(folder, list(folder.glob("*.csv")), SETTINGS)
-        tables, summary = cut_at(drop, LAST_MONTH)
-        accounts, deals = tables.accounts, tables.opportunities
-        people = resolve_people(tables.leads, accounts, deals, SETTINGS)
-        names = canonical_names(people, accounts, SETTINGS)
-        groups = group_accounts(people, accounts, names, SETTINGS)
-        firms = describe_firms(people, accounts, groups, tables.company_reference, SETTINGS, folder)
-    logs = (tables.activities, tables.messages, deals)
-    timelines = build_timelines(people, groups, firms, accounts, *logs, summary, SETTINGS)
-    return timelines, account_statuses(people, groups, deals)
+    with tempfile.TemporaryDirectory() as folder:
+        simulate(int(size * RECORDS_PER_OPEN_LEAD), 24, 0).write(Path(folder))
+        return timelines_of(Path(folder), LAST_MONTH, SETTINGS)
 
 
 def timed(name, work):
@@ -77,7 +62,7 @@ def as_matrix(rows, training):
 
 
 def main(size=100_000):
-    timelines, statuses = simulated_org(size)
+    timelines = simulated_org(size)
     training = training_set_of(timelines)
     tournament = run_tournament(training, SETTINGS)
     present = present_features(timelines, tournament.plan).head(size)
@@ -92,15 +77,19 @@ def main(size=100_000):
     )
     print(f"Reasons take {wall / shap_wall:.2f} of shap's time ({cpu / shap_cpu:.2f} by CPU)")
 
-    def advise():
-        consent = person_consent(timelines.people)
-        return choose_next_actions(tournament, present, timelines, consent, statuses)["next_action"]
-
-    quick, _, _ = timed("next actions", advise)
+    actions, champion = possible_actions(tournament.plan), Champion(tournament)
+    quick, _, _ = timed(
+        "next actions", lambda: gains.gains_of(actions, champion, present, timelines)
+    )
     gains.BEST_TRIED = size
-    exact, _, _ = timed("trying every lead", advise)
-    agreement = (quick == exact).filter(~exact.is_in(list(ROUTES.values()))).mean()
-    print(f"The same advice for {agreement:.1%} of the leads that are not routed to an owner")
+    exact, _, _ = timed(
+        "trying every lead", lambda: gains.gains_of(actions, champion, present, timelines)
+    )
+    chosen = exact[np.arange(len(exact)), quick.argmax(axis=1)]
+    print(
+        f"Lookalikes get the best action for {(chosen == exact.max(axis=1)).mean():.1%} of leads,"
+        f" and {chosen.sum() / exact.max(axis=1).sum():.1%} of the best actions' gain"
+    )
 
 
 if __name__ == "__main__":

@@ -31,9 +31,10 @@ def to_utf8(name: str, data: bytes, encoding: str | None) -> bytes:
     readings = {codec: match for match in matches for codec in match.could_be_from_charset}
     for codec in [*allowed, *readings]:
         if codec in readings:
-            return unicodedata.normalize(
-                "NFC", str(readings[codec]).removeprefix("\ufeff")
-            ).encode()
+            decoded = str(readings[codec])
+            text = unicodedata.normalize("NFC", decoded.removeprefix("\ufeff"))
+            is_as_given = codec == "utf_8" and text is decoded and not readings[codec].bom
+            return data if is_as_given else text.encode()
     raise InputError(f"{name} is not {encoding} text. Correct or remove `encoding` in org.yaml.")
 
 
