@@ -11,7 +11,7 @@ from pathlib import Path
 
 # Each benchmark's commands. `{…}` stands for an option.
 BENCHMARKS = {
-    "small": ["runs --leads 1000 --daemon", "api --leads 1000"],
+    "small": ["runs --leads 1000 --daemon", "api --leads 4000"],
     "large": ["runs --daemon --backfill", "api --leads 125000", "report"],
     "peer": ["runs --peer {peer}"],
     "huge": ["runs --leads 1250000", "extremes"],
@@ -21,10 +21,11 @@ BENCHMARKS = {
         "name_speed {data}/name_list.csv.gz",
         "name_speed {data}/name_list.csv.gz --scaling",
     ],
-    "accounts": ["account_groups", "account_scores"],
+    "accounts": ["account_groups --seeds 3", "account_scores --leads 4000", "account_scores"],
     "features": ["windows"],
+    "funnels": ["funnels {data}/funnels"],
     "tournament": ["tournament {data}/tables --peer {autogluon}"],
-    "advice": ["reasons", "channels", "experiments"],
+    "advice": ["reasons", "channels --seeds 10", "experiments"],
     "sensor": ["sensor"],
 }
 
@@ -32,7 +33,9 @@ BENCHMARKS = {
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
-    parser.add_argument("--data", type=Path, help="holds tables/, names/ and name_list.csv.gz")
+    parser.add_argument(
+        "--data", type=Path, help="holds funnels/, tables/, names/ and name_list.csv.gz"
+    )
     parser.add_argument("--peer", help="the end-to-end peer's command; see runs.py")
     parser.add_argument("--autogluon", help="the Python of AutoGluon's environment")
     args = parser.parse_args()

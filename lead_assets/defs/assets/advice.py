@@ -22,13 +22,13 @@ _ENOUGH_ACCOUNTS = Check(
 )
 
 
-@asset_for_each_grain("advice", CONSENT)
+@asset_for_each_grain("sales_advice", CONSENT)
 def grain_consent(people: pl.DataFrame, account_groups: pl.DataFrame, grain: Grain) -> pl.DataFrame:
     """Whether each {grain} may be called, sent an SMS and emailed."""
     return person_consent(people) if grain == "lead" else account_consent(people, account_groups)
 
 
-@asset_for_each_grain("advice", TIERS, table="subjects")
+@asset_for_each_grain("sales_advice", TIERS, table="subjects")
 def grain_tiers(
     grain_scores: pl.DataFrame,
     grain_consent: pl.DataFrame,
@@ -42,7 +42,7 @@ def grain_tiers(
     return dg.Output(tiers, metadata={"tiers": metadata.table(tiers.outlook)})
 
 
-@org_month_asset("advice", RANKS, table="ranks")
+@org_month_asset("sales_advice", RANKS, table="ranks")
 def channel_ranks(
     messages: pl.DataFrame,
     people: pl.DataFrame,
@@ -62,7 +62,7 @@ def channel_ranks(
     return dg.Output(ranks, metadata=said)
 
 
-@org_month_asset("advice", RESULTS, table="results", checks=[_ENOUGH_ACCOUNTS])
+@org_month_asset("sales_advice", RESULTS, table="results", checks=[_ENOUGH_ACCOUNTS])
 def experiments(
     messages: pl.DataFrame,
     people: pl.DataFrame,

@@ -15,7 +15,7 @@ from lead_assets.orgs.partition import DROPS, Partition
 
 drops = dg.AssetSpec(
     DROPS,
-    group_name="crm",
+    group_name="crm_tables",
     description="Your CRM exports and `org.yaml`, in `drops/<org>/`. They are never changed.",
     metadata=metadata.column_schema(FILES),
     kinds={"csv"},
@@ -49,7 +49,7 @@ _SHAPES["drop_summary"] = Shape(FILES, table="files")
     check_specs=[
         check.spec(name) for name, shape in _SHAPES.items() for check in shape.all_checks()
     ],
-    group_name="crm",
+    group_name="crm_tables",
     partitions_def=ORG_MONTHS,
     required_resource_keys={PARTITION},
 )

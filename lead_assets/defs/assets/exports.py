@@ -19,7 +19,7 @@ from lead_assets.report.ranking import Ranking
 from lead_assets.settings import Settings
 
 
-@org_month_asset("results", PUBLISHED_FILES)
+@org_month_asset("publishing", PUBLISHED_FILES)
 def exports(
     ranked_leads: pl.DataFrame,
     ranked_accounts: pl.DataFrame,

@@ -19,7 +19,7 @@ from lead_assets.orgs.partition import Partition
 from lead_assets.settings import Settings
 
 
-@org_month_asset("identity", COMPANY_NAMES)
+@org_month_asset("buying_groups", COMPANY_NAMES)
 def canonical_company_names(
     people: pl.DataFrame, accounts: pl.DataFrame, partition: Partition, settings: Settings
 ) -> dg.Output:
@@ -40,7 +40,7 @@ def canonical_company_names(
     )
 
 
-@org_month_asset("identity", ACCOUNT_GROUPS)
+@org_month_asset("buying_groups", ACCOUNT_GROUPS)
 def account_groups(
     people: pl.DataFrame,
     accounts: pl.DataFrame,
@@ -67,7 +67,7 @@ def account_groups(
     )
 
 
-@org_month_asset("identity", ACCOUNT_PROFILES, table="accounts")
+@org_month_asset("buying_groups", ACCOUNT_PROFILES, table="accounts")
 def firmographics(
     people: pl.DataFrame,
     accounts: pl.DataFrame,

@@ -10,7 +10,7 @@ from lead_assets.identity.tables import PEOPLE
 from lead_assets.settings import Settings
 
 
-@org_month_asset("identity", PEOPLE)
+@org_month_asset("buying_groups", PEOPLE)
 def people(
     leads: pl.DataFrame, accounts: pl.DataFrame, opportunities: pl.DataFrame, settings: Settings
 ) -> dg.Output:

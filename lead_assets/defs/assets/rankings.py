@@ -14,7 +14,7 @@ from lead_assets.exports.rankings import RANKED_ACCOUNTS, RANKED_LEADS, rank_acc
 from lead_assets.identity.tables import Firmographics
 
 
-@org_month_asset("advice", ACCOUNT_STATUSES)
+@org_month_asset("sales_advice", ACCOUNT_STATUSES)
 def account_status(
     people: pl.DataFrame, account_groups: pl.DataFrame, opportunities: pl.DataFrame
 ) -> dg.Output:
@@ -23,7 +23,7 @@ def account_status(
     return dg.Output(statuses, metadata={"accounts": metadata.counts(statuses["account_status"])})
 
 
-@org_month_asset("results", RANKED_LEADS)
+@org_month_asset("publishing", RANKED_LEADS)
 def ranked_leads(
     people: pl.DataFrame,
     account_groups: pl.DataFrame,
@@ -49,7 +49,7 @@ def ranked_leads(
     return dg.Output(ranked, metadata={"statuses": metadata.counts(ranked["status"])})
 
 
-@org_month_asset("results", RANKED_ACCOUNTS)
+@org_month_asset("publishing", RANKED_ACCOUNTS)
 def ranked_accounts(
     people: pl.DataFrame,
     account_groups: pl.DataFrame,

@@ -11,7 +11,7 @@ from lead_assets.features.timelines import Timelines
 from lead_assets.models.result import Tournament
 
 
-@asset_for_each_grain("advice", REASONS)
+@asset_for_each_grain("sales_advice", REASONS)
 def grain_reasons(
     grain_model_tournament: Tournament, grain_present_features: pl.DataFrame
 ) -> dg.Output:
@@ -20,7 +20,7 @@ def grain_reasons(
     return dg.Output(reasons, metadata={"commonest": metadata.counts(reasons["reason_1"])})
 
 
-@asset_for_each_grain("advice", NEXT_ACTIONS)
+@asset_for_each_grain("sales_advice", NEXT_ACTIONS)
 def grain_next_actions(
     grain_model_tournament: Tournament,
     grain_present_features: pl.DataFrame,

@@ -23,7 +23,7 @@ from lead_assets.report.ranking import Ranking
 _CHECKS = [Check(*watch) for watch in WATCHES]
 
 
-@org_month_asset("results", TRACK_RECORD, table="track_record", checks=_CHECKS)
+@org_month_asset("publishing", TRACK_RECORD, table="track_record", checks=_CHECKS)
 def monitoring(
     ranked_leads: pl.DataFrame,
     lead_present_features: pl.DataFrame,
@@ -50,7 +50,7 @@ def monitoring(
     return dg.Output(found, metadata=said)
 
 
-@org_month_asset("results", ANSWERS, table="answers")
+@org_month_asset("publishing", ANSWERS, table="answers")
 def report(
     ranked_leads: pl.DataFrame,
     ranked_accounts: pl.DataFrame,
