@@ -3,6 +3,7 @@ import shutil
 import pytest
 from fastapi.testclient import TestClient
 
+from lead_assets.months import utc_now
 from lead_assets.serve.app import create_app
 from lead_assets.storage.home import Home
 from lead_assets_tests.running import exported
@@ -16,6 +17,13 @@ def score(client, org="acme", **lead):
     response = client.post(f"/api/orgs/{org}/score", json=lead)
     assert response.status_code == 200, response.text
     return response.json()
+
+
+@pytest.fixture(autouse=True)
+def _stopped_clock(monkeypatch):
+    """A new lead's age runs on between two requests, which would make their answers differ."""
+    now = utc_now()
+    monkeypatch.setattr("lead_assets.serve.app.utc_now", lambda: now)
 
 
 @pytest.fixture(scope="session")
