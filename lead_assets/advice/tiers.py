@@ -13,6 +13,7 @@ from lead_assets.settings.advice import Capacity
 CONTACT_TIERS = ("call", "sms", "email")
 WAIT = "wait"
 NO_PERMITTED_CHANNEL = "no permitted channel"
+TIER_ORDER = pl.Enum([*CONTACT_TIERS, WAIT, NO_PERMITTED_CHANNEL])
 
 TIERS = Schema(
     {
@@ -82,7 +83,7 @@ def tier_outlook(ranked: pl.DataFrame) -> pl.DataFrame:
     outlook = (
         ranked.group_by("tier")
         .agg(subjects=pl.len(), lowest_score=pl.min("score"), expected_rate=rate)
-        .sort(pl.col("tier").cast(pl.Enum([*CONTACT_TIERS, WAIT, NO_PERMITTED_CHANNEL])))
+        .sort(pl.col("tier").cast(TIER_ORDER))
         .with_columns(expected_conversions=pl.col("expected_rate") * pl.col("subjects"))
         .with_columns(
             share_of_subjects=pl.col("subjects") / ranked.height,

@@ -1,7 +1,7 @@
 """Month close."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC
 
 import dagster as dg
 
@@ -36,5 +36,4 @@ def month_close(context: dg.ScheduleEvaluationContext) -> Iterator[dg.RunRequest
 def _month_of_first_run(instance: dg.DagsterInstance, org: str) -> Month | None:
     """When it ran, not what it scored: an export that ended years ago has missed no closes."""
     runs = instance.get_run_records(dg.RunsFilter(tags={ORG_TAG: org}), limit=1, ascending=True)
-    started: list[datetime] = [run.create_timestamp.astimezone(UTC) for run in runs]
-    return Month.of(started[0]) if started else None
+    return Month.of(runs[0].create_timestamp.astimezone(UTC)) if runs else None

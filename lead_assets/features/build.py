@@ -42,12 +42,12 @@ def build_training_set(
     settings: FeatureSettings,
 ) -> TrainingSet:
     verdicts = guard_columns(timelines, settings)
-    is_funnel = timelines.kind == "funnel"
+    is_funnel, mirrored = timelines.kind == "funnel", accounts_mirror_leads(timelines)
     vocabulary = activity_vocabulary(timelines, verdicts.ignored_types).model_copy(
         update={
             "attributes": verdicts.attributes,
             "dated": is_funnel,
-            "has_colleagues": not accounts_mirror_leads(timelines),
+            "has_colleagues": not mirrored,
             "has_deals": is_funnel and not timelines.deals.is_empty(),
             "rules": _usable_rules(settings.points, timelines, verdicts),
         }
@@ -72,7 +72,7 @@ def build_training_set(
         horizon_days=horizon.days,
         as_of=timelines.as_of,
         notes=verdicts.notes,
-        mirrors_leads=grain == "account" and accounts_mirror_leads(timelines),
+        mirrors_leads=grain == "account" and mirrored,
     )
 
 

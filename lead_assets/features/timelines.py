@@ -8,9 +8,8 @@ import polars as pl
 
 from lead_assets.crm.tables import ACCOUNTS, DropSummary
 from lead_assets.features.events import Owners, gather_deals, gather_events
-from lead_assets.identity.tables import ACCOUNT_GROUPS, PEOPLE, Firmographics
+from lead_assets.identity.tables import PEOPLE, Firmographics
 from lead_assets.records import Record
-from lead_assets.schema import Schema
 from lead_assets.settings.features import FeatureSettings
 
 # The earliest dates, up to this share, may be placeholders or imports from an older system.
@@ -24,11 +23,6 @@ _AS_TYPED = ("source", "title", "industry", "city", "email", "company")
 _FROM_PEOPLE = (
     *("person_id", "status", "created_at", "converted_at", "converted", "disqualified_at"),
     *("account_from_conversion", "email_opt_out", "sms_opt_out", "do_not_call", "crm_score"),
-)
-TIMELINE_PEOPLE = Schema(
-    {name: PEOPLE.columns[name] for name in _FROM_PEOPLE}
-    | {name: ACCOUNT_GROUPS.columns[name] for name in ("account_key", "history_key")},
-    key=("person_id",),
 )
 
 

@@ -44,6 +44,7 @@ class Intake:
         # Not `cached_property`: before Python 3.12, one slow org would hold its lock against all.
         self._settings: Settings | None = None
         self._version: str | None = None
+        self._known_overview: _Overview | None = None
 
     @property
     def files(self) -> list[Path]:
@@ -82,7 +83,8 @@ class Intake:
 
     @property
     def _overview(self) -> _Overview:
-        return self._parsed(_Overview)
+        self._known_overview = self._known_overview or self._parsed(_Overview)
+        return self._known_overview
 
     def _parsed(self, kind: type[V]) -> V:
         # The day is in the key because dates that lie in the future are read differently.

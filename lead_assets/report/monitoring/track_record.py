@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import polars as pl
 
-from lead_assets.advice.tiers import CONTACT_TIERS, NO_PERMITTED_CHANNEL, WAIT
+from lead_assets.advice.tiers import TIER_ORDER
 from lead_assets.features.timelines import Timelines
 from lead_assets.report import wording
 from lead_assets.schema import COUNT, FLAG, NUMBER, TEXT, Schema
@@ -30,8 +30,6 @@ FORECAST_TOLERANCE = 1.5
 LUCK_DEVIATIONS = 3
 # Until a random pick of the top tier's size would hold this many, a poor result may be luck.
 MIN_CONVERSIONS_BY_CHANCE = 5
-
-_TIER_ORDER = pl.Enum([*CONTACT_TIERS, WAIT, NO_PERMITTED_CHANNEL])
 
 
 def judge_publication(
@@ -64,7 +62,7 @@ def judge_publication(
             expected=(pl.col("probability").cast(NUMBER).mean() * pl.len()).round(3),
             converted=(converted_at < end).sum(),
         )
-        .sort(pl.col("tier").cast(_TIER_ORDER))
+        .sort(pl.col("tier").cast(TIER_ORDER))
         .with_columns(
             month=pl.lit(entry.month),
             grain=pl.lit(grain),
