@@ -1,6 +1,7 @@
 """Month close."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC
 
 import dagster as dg
@@ -22,7 +23,7 @@ from lead_assets.storage.home import Home
 def month_close(context: dg.ScheduleEvaluationContext) -> Iterator[dg.RunRequest]:
     """Trains and scores the month that just ended, and any missed since each org's first run."""
     ended = Month.of(context.scheduled_execution_time).plus(-1)
-    intakes = [intake for intake in map(Intake, Home.from_environment().orgs()) if intake.files]
+    intakes = list(_drops_with_files(Home.from_environment()))
     context.instance.add_dynamic_partitions(ORGS.name or "", [each.org.name for each in intakes])
     for intake in intakes:
         org = intake.org.name
@@ -31,6 +32,14 @@ def month_close(context: dg.ScheduleEvaluationContext) -> Iterator[dg.RunRequest
             if not Partition(intake, month).is_closed():
                 key = f"{org}@{month}"
                 yield request_run(train_and_score.name, org, month, key=key, why="Month close")
+
+
+def _drops_with_files(home: Home) -> Iterator[Intake]:
+    for org in home.orgs():
+        # The sensor reports a folder that cannot be listed, and a later close makes up its months.
+        with suppress(OSError):
+            if (intake := Intake(org)).files:
+                yield intake
 
 
 def _month_of_first_run(instance: dg.DagsterInstance, org: str) -> Month | None:

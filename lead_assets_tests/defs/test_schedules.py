@@ -33,6 +33,13 @@ def test_the_month_that_ended_is_closed_for_every_org_with_files(home, instance)
     assert close(instance, NOW.plus(-1)) == [f"{NOW.plus(-1)}|a", f"{NOW.plus(-1)}|b"]
 
 
+def test_a_drop_that_cannot_be_listed_holds_up_no_other_close(home, instance):
+    drop(home, "a", "leads.csv", LEADS)
+    drop(home, "b", "leads.csv", LEADS)
+    (home.drops / "a" / "loop").symlink_to("loop")
+    assert close(instance, NOW.plus(-1)) == [f"{NOW.plus(-1)}|b"]
+
+
 def test_months_missed_since_the_first_run_are_backfilled(home, instance):
     drop(home, "a", "leads.csv", LEADS)
     first_run(instance, "a", NOW.plus(-3))
