@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from lead_assets.graphs import lowest_connected
+
 _ADDRESS = r"^[^@\s]+@[^@\s]+$"
 # What people type to get past a form says nothing about who they are.
 _PLACEHOLDER = r"^(no|none|na|n/a|no[-_.]?e?mail|no[-_.]?reply|unknown|test|asdf|x+|null)@"
@@ -27,15 +29,8 @@ def first_records(leads: pl.DataFrame, *, by_address: bool = True) -> pl.Series:
     if shared.is_empty():
         return rows["row"]
 
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    ends = shared.select("row", other=pl.col("row").first().over("tie"), weight=True)
-    graph = coo_array(
-        (ends["weight"].to_numpy(), (ends["row"].to_numpy(), ends["other"].to_numpy())),
-        shape=(rows.height, rows.height),
-    )
-    person = pl.Series(connected_components(graph, directed=False)[1])
+    ends = shared.select("row", other=pl.col("row").first().over("tie"))
+    person = lowest_connected(ends["row"], ends["other"], rows.height)
     # A lead comes before the contact that it became, even within one second.
     earliest_first = rows.with_columns(person=person).sort(
         "created_at", pl.col("converted_to").is_null(), "lead_id", nulls_last=True

@@ -1,5 +1,7 @@
 """The feature matrix: of past snapshots to learn from, and of the present one to score."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 import polars as pl
 
@@ -9,14 +11,17 @@ from lead_assets.features.families import activity, colleagues, profile, rules, 
 from lead_assets.features.horizon import Horizon
 from lead_assets.features.labels import accounts_mirror_leads
 from lead_assets.features.leaks.guard import NEAR_UNIQUE, Verdicts, columns_called, guard_columns
-from lead_assets.features.plan import Feature, FeaturePlan, Grain
-from lead_assets.features.snapshots import SUBJECT_COLUMN, Snapshots
+from lead_assets.features.plan import Feature, FeaturePlan, Grain, Vocabulary
+from lead_assets.features.shards import Shards
+from lead_assets.features.snapshots import SUBJECT_COLUMN, Columns, Snapshots
 from lead_assets.features.timelines import Timelines
 from lead_assets.features.training_set import PRESENT_ROWS, TrainingSet
 from lead_assets.features.vocabulary import activity_vocabulary
+from lead_assets.parallel import side_by_side
 from lead_assets.settings.features import FeatureSettings, PointsRule
 
-FAMILIES = (
+Families = Sequence[Callable[[Snapshots], Columns]]
+FAMILIES: Families = (
     profile.attribute_features,
     profile.age_features,
     activity.type_features,
@@ -30,8 +35,12 @@ FAMILIES = (
     rules.rule_features,
 )
 
+_FROM_RECORDS = (profile.attribute_features, profile.age_features, colleagues.deal_features)
+EVENT_FAMILIES: Families = [family for family in FAMILIES if family not in _FROM_RECORDS]
 # Models square their inputs, and that must still fit in 32 bits.
 _LARGEST = 1e18
+# About this many events and people are worked on at a time, which bounds the memory.
+SHARD_ROWS = 250_000
 
 
 def build_training_set(
@@ -59,7 +68,7 @@ def build_training_set(
             "Activities teach nothing here: without conversion dates, those that came before a "
             "conversion cannot be told from those that came after. Add `converted_at` to use them."
         )
-    features, columns = compute_features(Snapshots(taught, grain, vocabulary, labels))
+    features, columns = compute_features(taught, grain, vocabulary, labels)
     return TrainingSet(
         rows=labels.hstack(columns),
         plan=FeaturePlan(
@@ -96,16 +105,46 @@ def present_rows(timelines: Timelines, grain: Grain) -> pl.DataFrame:
     return PRESENT_ROWS.conform(rows)
 
 
-def features_at(timelines: Timelines, plan: FeaturePlan, rows: pl.DataFrame) -> pl.DataFrame:
-    """`rows`, each a subject at a moment, with the plan's features added."""
-    _, columns = compute_features(Snapshots(timelines, plan.grain, plan.vocabulary, rows))
-    by_name = {column.name: column for column in columns}
-    return rows.hstack([by_name[feature.name] for feature in plan.features])
+def features_at(
+    timelines: Timelines, plan: FeaturePlan, rows: pl.DataFrame, families: Families = FAMILIES
+) -> pl.DataFrame:
+    """`rows`, each a subject at a moment, with the plan's features.
+
+    Those outside `families` must be among its columns already, and stay as they are.
+    """
+    _, columns = compute_features(timelines, plan.grain, plan.vocabulary, rows, families)
+    known = rows.to_dict() | {column.name: column for column in columns}
+    names = dict.fromkeys([*rows.columns, *(feature.name for feature in plan.features)])
+    return pl.DataFrame([known[name] for name in names])
 
 
-def compute_features(snapshots: Snapshots) -> tuple[list[Feature], list[pl.Series]]:
+def compute_features(
+    timelines: Timelines,
+    grain: Grain,
+    vocabulary: Vocabulary,
+    rows: pl.DataFrame,
+    families: Families = FAMILIES,
+) -> tuple[list[Feature], list[pl.Series]]:
+    """No feature looks outside its account, so a large org is worked through in shards."""
+    count = (len(timelines.events) + len(timelines.people)) // SHARD_ROWS + 1
+    if count == 1:
+        return _compute(Snapshots(timelines, grain, vocabulary, rows), families)
+    shards = Shards(timelines, rows["group_id"], count)
+
+    def compute_shard(number: int) -> tuple[list[Feature], list[pl.Series]]:
+        theirs = rows[shards.places[number]]
+        return _compute(Snapshots(shards.timelines(number), grain, vocabulary, theirs), families)
+
+    results = side_by_side(compute_shard, range(count))
+    order = pl.Series(np.argsort(np.concatenate(shards.places)))
+    features = results[0][0]
+    # Popped, so that each shard's column is freed as the whole one is made.
+    return features, [pl.concat(part.pop(0) for _, part in results).gather(order) for _ in features]
+
+
+def _compute(snapshots: Snapshots, families: Families) -> tuple[list[Feature], list[pl.Series]]:
     features, columns = [], []
-    for family in FAMILIES:
+    for family in families:
         for feature, values in family(snapshots):
             features.append(feature)
             if feature.categorical:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -31,39 +30,32 @@ class Snapshots:
     ) -> None:
         self.timelines, self.grain, self.vocabulary = timelines, grain, vocabulary
         self.moments = rows["snapshot_at"]
-        self._subjects = Viewpoints.of(rows["subject_id"], self.moments)
+        self._earliest = cast(datetime, self.moments.min() or datetime.max)
         self._accounts = Viewpoints.of(rows["group_id"], self.moments)
+        owner, subjects = SUBJECT_COLUMN[grain], Viewpoints.of(rows["subject_id"], self.moments)
+
+        people = timelines.people[owner, "created_at"].with_row_index("row")
+        self.members = Log.of(people, owner, "created_at", subjects)
+        """The subject's people as they arrive, each with their `row` in the timelines."""
+        self._newest_member = self.members.latest()
+
+        self._readable_events = _readable(timelines.events, vocabulary)
+        self.events = self._event_log(self._readable_events, owner, subjects)
+        """The subject's events. `pooled` ones are of types whose whole history was kept."""
+        self.actions = self.events.only(_IS_ACTION)
+        """What the buyer did, as against what was done to them."""
 
     def of_account(self, rows: pl.DataFrame, time: str) -> Log:
         return Log.of(rows, "history_key", time, self._accounts)
 
-    @cached_property
-    def members(self) -> Log:
-        """The subject's people as they arrive, each with their `row` in the timelines."""
-        owner = SUBJECT_COLUMN[self.grain]
-        people = self.timelines.people[owner, "created_at"].with_row_index("row")
-        return Log.of(people, owner, "created_at", self._subjects)
-
     def attribute(self, attribute: Attribute) -> pl.Series:
         """A lead's value, or the commonest among the people that an account had by then."""
         values = read_attribute(self.timelines.attributes, attribute)
-        if self.grain == "lead":
-            return values.gather(self._newest_row)
-        members = self.members.rows
-        commonest = commonest_so_far(members["subject"], values.gather(members["row"]))
-        return commonest.gather(self.members.latest())
+        values = values.gather(self.members.rows["row"])
+        if self.grain == "account":
+            values = commonest_so_far(self.members.rows["subject"], values)
+        return values.gather(self._newest_member)
 
-    @cached_property
-    def events(self) -> Log:
-        """The subject's events. `pooled` ones are of types whose whole history was kept."""
-        return self._event_log(self._readable_events, SUBJECT_COLUMN[self.grain], self._subjects)
-
-    @cached_property
-    def actions(self) -> Log:
-        """What the buyer did, as against what was done to them."""
-        return self.events.only(_IS_ACTION)
-
-    @cached_property
     def account_actions(self) -> Log:
         actions = self._readable_events.filter(_IS_ACTION)["history_key", "occurred_at", "points"]
         return self._event_log(actions, "history_key", self._accounts)
@@ -77,26 +69,17 @@ class Snapshots:
             return values
         return np.where(self.moments.to_numpy() > np.datetime64(start), values, np.nan)
 
-    @cached_property
-    def _earliest(self) -> datetime:
-        return cast(datetime, self.moments.min() or datetime.max)
-
-    @cached_property
-    def _newest_row(self) -> pl.Series:
-        return self.members.rows["row"].gather(self.members.latest())
-
     def _event_log(self, events: pl.DataFrame, owner: str, viewpoints: Viewpoints) -> Log:
         # Where the log has stopped, its clock stops too, so that staleness is not read as silence.
         times = seconds(self.moments.clip(upper_bound=self.timelines.activities_until))
         return Log.of(events, owner, "occurred_at", viewpoints._replace(times=times))
 
-    @cached_property
-    def _readable_events(self) -> pl.DataFrame:
-        partly_kept = [kind.name for kind in self.vocabulary.types if kind.kept_from]
-        events = self.timelines.events
-        if ignored := self.vocabulary.ignored_types:
-            events = events.filter(~pl.col("type").is_in(ignored))
-        return events.with_columns(pooled=~pl.col("type").is_in(partly_kept))
+
+def _readable(events: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
+    partly_kept = [kind.name for kind in vocabulary.types if kind.kept_from]
+    if ignored := vocabulary.ignored_types:
+        events = events.filter(~pl.col("type").is_in(ignored))
+    return events.with_columns(pooled=~pl.col("type").is_in(partly_kept))
 
 
 def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ from lead_assets.identity.members import list_members
 from lead_assets.identity.overrides import fence_off, force_merges
 from lead_assets.identity.tables import ACCOUNT_GROUPS
 from lead_assets.identity.text import commonest
+from lead_assets.parallel import side_by_side
 from lead_assets.settings.identity import IdentitySettings
 
 # A domain on which no company has this share of the named members belongs to none of them:
@@ -16,6 +17,8 @@ _DOMAIN_OWNER_SHARE = 0.5
 
 _IS_PERSON = pl.col("person_id").is_not_null()
 _HAS_ID = pl.col("account_id").is_not_null()
+_MADE = pl.col("from_conversion")
+_MADE_RECORD = _MADE & ~_IS_PERSON
 
 
 def group_accounts(
@@ -33,17 +36,20 @@ def group_accounts(
     )
     if members.is_empty():
         return ACCOUNT_GROUPS.empty()
-    grouped = _group(members, settings)
+    has_history = members["from_conversion"].any()
+    versions = [members, _before_conversions(members)] if has_history else [members]
+    grouped, *earlier = side_by_side(lambda version: _group(version, settings), versions)
+    groups = grouped["group"]
+    history = _history_groups(members, groups, earlier[0]["group"]) if has_history else groups
     # A group is named after its earliest member, so newcomers leave its key alone.
-    keys = account_keys(members)
+    founders = pl.concat([groups, history]).unique()
+    keys = account_keys(members[founders])
     return ACCOUNT_GROUPS.conform(
         members.select(
             "person_id",
             "account_id",
-            account_key=keys.gather(grouped["group"]),
-            history_key=keys.gather(
-                _groups_before_conversions(members, grouped["group"], settings)
-            ),
+            account_key=groups.replace_strict(founders, keys),
+            history_key=history.replace_strict(founders, keys),
             company=grouped["canonical_name"],
             rule=grouped["rule"].fill_null("alone"),
         )
@@ -56,26 +62,20 @@ def account_keys(members: pl.DataFrame) -> pl.Series:
     return opaque_keys("acct", members.select(seeds).to_series())
 
 
-def _groups_before_conversions(
-    members: pl.DataFrame, groups: pl.Series, settings: IdentitySettings
-) -> pl.Series:
-    made = pl.col("from_conversion")
-    if not members["from_conversion"].any():
-        return groups
-    made_record = made & ~_IS_PERSON
-    earlier = _group(
-        members.with_columns(
-            pl.when(~made).then("account_id"),
-            pl.when(~made_record).then(pl.col("company_id", "domain")),
-        ),
-        settings,
+def _before_conversions(members: pl.DataFrame) -> pl.DataFrame:
+    return members.with_columns(
+        pl.when(~_MADE).then("account_id"),
+        pl.when(~_MADE_RECORD).then(pl.col("company_id", "domain")),
     )
-    # Such a record joins nobody, but its dated deals and activities still need a group.
-    history = pl.when(made_record).then(pl.col("earlier").first().over("account_id"))
+
+
+def _history_groups(members: pl.DataFrame, groups: pl.Series, earlier: pl.Series) -> pl.Series:
+    # A record that a conversion made joins nobody, but its deals and activities need a group.
+    history = pl.when(_MADE_RECORD).then(pl.col("earlier").first().over("account_id"))
     return (
-        members.with_columns(group=groups, earlier=earlier["group"])
+        members.with_columns(group=groups, earlier=earlier)
         .select(
-            pl.when(made.any().over("group")).then(history.otherwise("earlier")).otherwise("group")
+            pl.when(_MADE.any().over("group")).then(history.otherwise("earlier")).otherwise("group")
         )
         .to_series()
     )

@@ -4,8 +4,9 @@ Members are a frame with their row number in `member`, the lowest member of thei
 `group`, and what first joined them to anyone in `rule`.
 """
 
-import numpy as np
 import polars as pl
+
+from lead_assets.graphs import lowest_connected
 
 
 def link(
@@ -33,25 +34,14 @@ def link(
         .group_by("key")
         .agg(to=pl.col("group").min(), highest=pl.col("group").max())
     )
-    joined = pl.Series(_components(edges, members.height))
+    joined = lowest_connected(edges["group"], edges["to"], members.height)
     to_anchors = (
         loose.with_columns(joined=joined.gather(loose["group"]))
         .join(anchors, on="key")
         .filter((pl.col("to").min() == pl.col("highest").max()).over("joined"))
     )
-    groups = _components(pl.concat([edges, to_anchors[["group", "to"]]]), members.height)
-    return members.with_columns(group=pl.Series(groups).gather(members["group"])).with_columns(
+    edges = pl.concat([edges, to_anchors[["group", "to"]]])
+    groups = lowest_connected(edges["group"], edges["to"], members.height)
+    return members.with_columns(group=groups.gather(members["group"])).with_columns(
         rule=pl.coalesce("rule", pl.when(pl.len().over("group") > 1).then(pl.lit(rule)))
     )
-
-
-def _components(edges: pl.DataFrame, size: int) -> np.ndarray:
-    """For each of `size` nodes, the lowest node that it is connected to."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    ends = (edges["group"].to_numpy(), edges["to"].to_numpy())
-    graph = coo_array((np.ones(edges.height, bool), ends), shape=(size, size))
-    _, labels = connected_components(graph, directed=False)
-    _, lowest = np.unique(labels, return_index=True)
-    return lowest[labels].astype(np.uint32)

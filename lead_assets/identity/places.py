@@ -6,7 +6,7 @@ import polars as pl
 from babel import Locale
 from babel.core import get_global
 
-from lead_assets.identity.text import fold, map_distinct
+from lead_assets.identity.text import fold, map_distinct, via_distinct
 
 # The languages in which a country may be typed. An earlier one wins a disputed spelling.
 _LANGUAGES = "en de fr es pt it nl sv da nb fi pl cs hu ro tr ru uk el ar he ja zh ko id vi th"
@@ -101,7 +101,7 @@ def clean_countries(typed: pl.Series) -> pl.Series:
     >>> clean_countries(pl.Series(["U.S.", "Vereinigte Staaten", "DEU", "Narnia", "N/A"])).to_list()
     ['US', 'US', 'DE', 'narnia', None]
     """
-    return map_distinct(_country_keys(typed), _country_code)
+    return map_distinct(via_distinct(typed, _country_keys), _country_code)
 
 
 def clean_cities(typed: pl.Series) -> pl.Series:
@@ -110,6 +110,10 @@ def clean_cities(typed: pl.Series) -> pl.Series:
     >>> clean_cities(pl.Series(["München", "Muenchen", "Munich", "80331 Munchen, BY"])).n_unique()
     1
     """
+    return via_distinct(typed, _city_keys)
+
+
+def _city_keys(typed: pl.Series) -> pl.Series:
     usual = {
         nickname: city
         for city, nicknames in _CITY_NICKNAMES.items()

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from lead_assets.identity.text import fold
+from lead_assets.identity.text import fold, via_distinct
 
 # Each pattern matches from the start of a word, and the first that matches wins.
 _SEGMENTS = {
@@ -59,13 +59,12 @@ def seniorities(titles: pl.Series) -> pl.Series:
 
 
 def _classify(typed: pl.Series, patterns: dict[str, str], otherwise: str) -> pl.Series:
-    distinct = typed.drop_nulls().unique()
     words = pl.col("words")
     matches = [
         pl.when(words.str.contains(rf"\b(?:{pattern})")).then(pl.lit(name))
         for name, pattern in patterns.items()
     ]
-    classes = pl.DataFrame({"words": fold(distinct)}).select(
-        pl.coalesce(*matches, pl.when(words.is_not_null()).then(pl.lit(otherwise)))
+    first_match = pl.coalesce(*matches, pl.when(words.is_not_null()).then(pl.lit(otherwise)))
+    return via_distinct(
+        typed, lambda each: fold(each).to_frame("words").select(first_match).to_series()
     )
-    return typed.replace_strict(distinct, classes.to_series(), default=None, return_dtype=pl.String)

@@ -8,9 +8,15 @@ from anyascii import anyascii
 
 def map_distinct(values: pl.Series, function: Callable[[str], str | None]) -> pl.Series:
     """`function` of each value, called once for each distinct one."""
+    return via_distinct(
+        values, lambda each: pl.Series([*map(function, each.to_list())], dtype=pl.String)
+    )
+
+
+def via_distinct(values: pl.Series, clean: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """As `clean(values)`, but it sees each distinct value once, and no blank."""
     distinct = values.drop_nulls().unique()
-    results = pl.Series([function(value) for value in distinct], dtype=pl.String)
-    return values.replace_strict(distinct, results, default=None, return_dtype=pl.String)
+    return values.replace_strict(distinct, clean(distinct), default=None, return_dtype=pl.String)
 
 
 def to_ascii(texts: pl.Series) -> pl.Series:

@@ -34,7 +34,10 @@ class Calibration(Record):
     """Together, these bring an output to something like log-odds."""
 
     def probability(self, output: np.ndarray) -> np.ndarray:
-        return _sigmoid(self.slope * self._scaled(output) + self.intercept)
+        return _sigmoid(self.log_odds(output))
+
+    def log_odds(self, output: np.ndarray) -> np.ndarray:
+        return self.slope * self._scaled(output) + self.intercept
 
     def levelled(self, output: np.ndarray, outcomes: Outcomes) -> Self:
         """With the intercept at which these rows' mean probability is their conversion rate."""

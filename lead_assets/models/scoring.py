@@ -7,8 +7,8 @@ import polars as pl
 
 from lead_assets.models.ensemble import Ensemble, Member
 from lead_assets.models.entrants import load_part
-from lead_assets.models.parallel import side_by_side
 from lead_assets.models.result import Tournament
+from lead_assets.parallel import side_by_side
 from lead_assets.schema import NUMBER, TEXT, Schema
 
 SCORES = Schema(
@@ -21,8 +21,10 @@ SCORES = Schema(
     key=("subject_id",),
 )
 
-# Rows are handled this many at a time, which bounds the memory.
-BATCH_ROWS = 25_000
+# Rows are handled at most this many at a time, which bounds the memory.
+BATCH_ROWS = 32_000
+# Of each batch, up to this many rows are also scored directly, to check that the parts add up.
+CHECKED_ROWS = 1000
 # The libraries add up in single precision.
 ADDITIVITY_TOLERANCE = 1e-3
 
@@ -74,11 +76,13 @@ class Champion:
 
         def explain_batch(batch: pl.DataFrame) -> tuple[np.ndarray, pl.DataFrame, np.ndarray]:
             base, values = self._ensemble.terms(batch, names)
-            output = self._ensemble.predict(batch)
             total = base + values.sum(axis=0, dtype=float)
-            if not np.allclose(total, output, ADDITIVITY_TOLERANCE, ADDITIVITY_TOLERANCE):
+            step = batch.height // CHECKED_ROWS + 1
+            checked = self._ensemble.predict(batch.gather_every(step))
+            if not np.allclose(total[::step], checked, ADDITIVITY_TOLERANCE, ADDITIVITY_TOLERANCE):
                 raise ArithmeticError(f"{self.tournament.champion}'s contributions do not add up.")
-            return base, pl.DataFrame(dict(zip(names, values, strict=True))), output
+            contributions = pl.DataFrame(dict(zip(names, values, strict=True)))
+            return base, contributions, checked if step == 1 else total
 
         bases, frames, outputs = zip(*side_by_side(explain_batch, _batches(rows)), strict=True)
         contributions = pl.concat(frames)
@@ -96,7 +100,8 @@ class Champion:
 
 
 def _batches(rows: pl.DataFrame) -> list[pl.DataFrame]:
-    return list(rows.iter_slices(BATCH_ROWS)) or [rows]
+    count = rows.height // BATCH_ROWS + 1
+    return list(rows.iter_slices(rows.height // count + 1)) or [rows]
 
 
 def score(tournament: Tournament, present: pl.DataFrame) -> pl.DataFrame:

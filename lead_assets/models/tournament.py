@@ -10,10 +10,10 @@ from lead_assets.models.entrants import BLEND, BLEND_WEIGHTS, SCORECARD, entrant
 from lead_assets.models.entrants.scorecard import Scorecard
 from lead_assets.models.leaderboard import measure_standings
 from lead_assets.models.outcomes import Outcomes
-from lead_assets.models.parallel import one_thread_each
 from lead_assets.models.result import POINTS_TABLE, Part, Tournament
 from lead_assets.models.splits import design_splits, recent_rows
 from lead_assets.models.trials import Trials
+from lead_assets.parallel import one_thread_each
 from lead_assets.settings.models import ModelSettings
 
 NOT_USEFUL = (

@@ -16,8 +16,8 @@ from lead_assets.models.entrants import model_class
 from lead_assets.models.lessons import Lesson, thin
 from lead_assets.models.model import Model, Params, Unfit
 from lead_assets.models.outcomes import Outcomes
-from lead_assets.models.parallel import side_by_side
 from lead_assets.models.splits import Design, Split
+from lead_assets.parallel import side_by_side
 
 # Enough to compare the entrants. The fits that score use every row.
 TRIAL_ROWS = 16_000

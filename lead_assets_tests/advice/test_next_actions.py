@@ -7,7 +7,7 @@ from lead_assets.advice.consent import person_consent
 from lead_assets.advice.next_actions import NOTHING_STANDS_OUT, ROUTES, choose_next_actions, gains
 from lead_assets.advice.next_actions.actions import possible_actions
 from lead_assets.features.build import present_features
-from lead_assets.models.scoring import Champion
+from lead_assets.models.scoring import Champion, score
 from lead_assets_tests.advice.test_reasons import championed
 from lead_assets_tests.features.orgs import Funnel, days, snapshot
 
@@ -38,7 +38,9 @@ def org():
 def advised(tournament, present, timelines, statuses=None):
     statuses = pl.DataFrame(statuses or [], ACCOUNT_STATUSES.types, orient="row")
     consent = person_consent(timelines.people)
-    actions = choose_next_actions(tournament, present, timelines, consent, statuses)
+    actions = choose_next_actions(
+        tournament, present, score(tournament, present), timelines, consent, statuses
+    )
     return actions.join(timelines.people, left_on="subject_id", right_on="person_id")
 
 
@@ -91,7 +93,8 @@ def test_what_is_imagined_for_one_lead_does_not_move_a_colleague(org):
     actions, champion = possible_actions(tournament.plan), Champion(tournament)
     pair = present.filter(pl.col("group_id").is_duplicated())[:2]
     together, alone = (
-        gains.gains_of(actions, champion, rows, timelines) for rows in (pair, pair[0])
+        gains.gains_of(actions, champion, rows, champion.predict(rows), timelines)
+        for rows in (pair, pair[0])
     )
     np.testing.assert_allclose(together[0], alone[0], atol=1e-5)
 

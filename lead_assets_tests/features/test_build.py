@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from lead_assets.crm.tables import LEADS
+from lead_assets.features import build
 from lead_assets.features.build import features_at, present_features, present_rows
 from lead_assets.features.plan import GRAINS
 from lead_assets.features.vocabulary import MAX_ASSETS, MAX_TYPES
@@ -112,6 +113,20 @@ def test_a_snapshot_is_the_same_alone_as_among_others(grain):
     for row in taught.rows.gather_every(len(taught.rows) // 5).iter_slices(1):
         alone = timelines.of_accounts(row["group_id"])
         assert_frame_equal(features_at(alone, taught.plan, row[:, :7]), row)
+
+
+@pytest.mark.parametrize("grain", GRAINS)
+@pytest.mark.parametrize("shard_rows", [40, 400])
+def test_an_org_that_is_worked_through_in_shards_has_the_same_features(
+    grain, shard_rows, monkeypatch
+):
+    timelines = org_of(*random_tables(0))
+    assert len(timelines.events) > shard_rows
+    whole = training_set_of(timelines, grain)
+    present = present_features(timelines, whole.plan)
+    monkeypatch.setattr(build, "SHARD_ROWS", shard_rows)
+    assert_frame_equal(training_set_of(timelines, grain).rows, whole.rows)
+    assert_frame_equal(present_features(timelines, whole.plan), present)
 
 
 def test_the_order_of_the_log_changes_nothing():

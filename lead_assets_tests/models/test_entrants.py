@@ -1,3 +1,4 @@
+import catboost
 import numpy as np
 import polars as pl
 import pytest
@@ -49,16 +50,29 @@ def test_a_shorter_model_cut_from_a_longer_is_the_shorter_model(entrant, lesson)
     assert short.predict(lesson.rows).std() < long.predict(lesson.rows).std()
 
 
-@pytest.mark.parametrize("entrant", ["lightgbm", "catboost"])
-def test_explaining_alike_rows_once_gives_the_library_s_own_shap_values(entrant, lesson):
-    model = model_class(entrant).fit(lesson, {"trees": 30})
+LIBRARY_SHAP = {
+    "lightgbm": lambda booster, matrix: booster.predict(matrix, pred_contrib=True),
+    "catboost": lambda booster, matrix: booster.get_feature_importance(
+        catboost.Pool(matrix), type="ShapValues"
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("entrant", "shape"),
+    [
+        *(("lightgbm", {"num_leaves": leaves}) for leaves in (2, 9, 31)),
+        # Deep trees ask about a column twice, and have leaves that no row reached.
+        *(("catboost", {"depth": depth}) for depth in (1, 3, 6)),
+    ],
+)
+def test_explaining_alike_rows_once_gives_the_library_s_own_shap_values(entrant, shape, lesson):
+    model = model_class(entrant).fit(lesson, {"trees": 30} | shape)
     # Blanks where none taught, too: LightGBM then reads them as zeros.
-    rows = snapshots(5000, seed=1).with_columns(pl.when(pl.col("age") > 20).then("visits"))
-    matrix = model.encoding.matrix(rows)
-    few_enough_for_the_library = matrix[:400]
-    np.testing.assert_allclose(
-        model.shap(matrix)[:400], model.shap(few_enough_for_the_library), atol=1e-5
-    )
+    rows = snapshots(1500, seed=1).with_columns(pl.when(pl.col("age") > 20).then("visits"))
+    matrix = model.encoding.matrix(pl.concat([rows, lesson.rows]))
+    expected = LIBRARY_SHAP[entrant](model.booster, matrix)
+    np.testing.assert_allclose(model.shap(matrix), expected, atol=1e-5)
 
 
 def test_one_wild_value_does_not_bend_the_linear_model(lesson):

@@ -33,6 +33,7 @@ ROUTES = {
 def choose_next_actions(
     tournament: Tournament,
     present: pl.DataFrame,
+    scores: pl.DataFrame,
     timelines: Timelines,
     consent: pl.DataFrame,
     account_status: pl.DataFrame,
@@ -46,7 +47,7 @@ def choose_next_actions(
         .select("subject_id", route=pl.col("account_status").replace_strict(ROUTES, default=None))
     )
     subjects = present.select("subject_id")
-    for known in (routes, consent):
+    for known in (routes, consent, scores["subject_id", "score"]):
         subjects = subjects.join(known, on="subject_id", how="left", maintain_order="left")
 
     advice = np.full(len(present), NOTHING_STANDS_OUT, object)
@@ -57,8 +58,10 @@ def choose_next_actions(
     )
     if actions and unrouted.any():
         rows = present.filter(unrouted)
-        gains = gains_of(actions, Champion(tournament), rows, timelines)
         lone, permits = is_lone_contact(rows, timelines), subjects.filter(unrouted)
+        gains = gains_of(
+            actions, Champion(tournament), rows, permits["score"].to_numpy(), timelines
+        )
         gains *= np.column_stack([_is_open_to(action, permits, lone) for action in actions])
         caveat = UNLEARNED if tournament.cold_start else LEARNED
         best = np.array([action.advice + caveat for action in actions], object)[

@@ -4,13 +4,13 @@ import numpy as np
 import polars as pl
 
 from lead_assets.advice.next_actions.actions import Action
-from lead_assets.features.build import features_at
+from lead_assets.features.build import EVENT_FAMILIES, features_at
+from lead_assets.features.families.colleagues import colleague_features
 from lead_assets.features.snapshots import SUBJECT_COLUMN
 from lead_assets.features.timelines import Timelines
-from lead_assets.features.training_set import PRESENT_ROWS
 from lead_assets.models.encoding import numbers
-from lead_assets.models.parallel import side_by_side
 from lead_assets.models.scoring import Champion
+from lead_assets.parallel import side_by_side
 
 # Every action is tried on the best-scored subjects, whom sales will work, and on an even sample of
 # the rest. Any others take the gains of the sampled subjects who are most like them.
@@ -19,16 +19,18 @@ MIN_LOOKALIKES = 10
 
 
 def gains_of(
-    actions: list[Action], champion: Champion, present: pl.DataFrame, timelines: Timelines
+    actions: list[Action],
+    champion: Champion,
+    present: pl.DataFrame,
+    scores: np.ndarray,
+    timelines: Timelines,
 ) -> np.ndarray:
     """A row for each subject and a column for each action, in log-odds or points."""
-    now = _level(champion, present)
-    best_first = np.argsort(-now, kind="stable")
+    best_first = np.argsort(-scores, kind="stable")
     rest = best_first[BEST_TRIED:]
     sample = rest[:: max(-(-len(rest) // OTHERS_TRIED), 1)]
     tried = np.sort(np.concatenate([best_first[:BEST_TRIED], sample]))
-    rows = present[tried]
-    exact = np.column_stack(_levels_after(actions, champion, rows, timelines)) - now[tried, None]
+    exact = _exact_gains(actions, champion, present[tried], timelines)
     if len(tried) == len(present):
         return exact
 
@@ -49,35 +51,28 @@ def is_lone_contact(rows: pl.DataFrame, timelines: Timelines) -> np.ndarray:
     return rows["group_id"].is_in(keys.filter(keys.is_unique()).implode()).to_numpy()
 
 
-def _levels_after(
+def _exact_gains(
     actions: list[Action], champion: Champion, rows: pl.DataFrame, timelines: Timelines
-) -> list[np.ndarray]:
+) -> np.ndarray:
     """Every feature that an action touches is computed again, by the code that training used."""
     plan = champion.tournament.plan
     theirs = timelines.only(SUBJECT_COLUMN[plan.grain], rows["subject_id"])
-    snapshots = rows.select(*PRESENT_ROWS.types)
     # Each lead is imagined alone: what is done for them changes nothing about their colleagues.
-    unmoved = [
-        rows[f.name] for f in plan.features if (f.family, plan.grain) == ("colleagues", "lead")
-    ]
+    moved = [f for f in EVENT_FAMILIES if (f, plan.grain) != (colleague_features, "lead")]
+    now = _level(champion, rows)
 
-    def level_after(action: Action) -> np.ndarray:
+    def gain(action: Action) -> np.ndarray:
         if not action.for_lone_contacts:
-            imagined = features_at(action.imagine(theirs), plan, snapshots)
-            return _level(champion, imagined.with_columns(unmoved))
-        lone = is_lone_contact(rows, timelines)
+            return _level(champion, features_at(action.imagine(theirs), plan, rows, moved)) - now
+        lone, gains = is_lone_contact(rows, timelines), np.zeros(len(rows))
         accounts = timelines.of_accounts(rows["group_id"].filter(lone))
-        levels = _level(champion, rows)
-        imagined = features_at(action.imagine(accounts), plan, snapshots.filter(lone))
-        levels[lone] = _level(champion, imagined)
-        return levels
+        imagined = features_at(action.imagine(accounts), plan, rows.filter(lone))
+        gains[lone] = _level(champion, imagined) - now[lone]
+        return gains
 
-    return side_by_side(level_after, actions)
+    return np.column_stack(side_by_side(gain, actions))
 
 
 def _level(champion: Champion, rows: pl.DataFrame) -> np.ndarray:
     output, calibration = champion.predict(rows), champion.tournament.calibration
-    if calibration is None:
-        return output
-    chance = calibration.probability(output)
-    return np.log(chance / (1 - chance))
+    return calibration.log_odds(output) if calibration else output

@@ -24,12 +24,18 @@ def grain_reasons(
 def grain_next_actions(
     grain_model_tournament: Tournament,
     grain_present_features: pl.DataFrame,
+    grain_scores: pl.DataFrame,
     timelines: Timelines,
     grain_consent: pl.DataFrame,
     account_status: pl.DataFrame,
 ) -> dg.Output:
     """What would raise each {grain}'s score most, among the things that a marketer can do."""
     actions = choose_next_actions(
-        grain_model_tournament, grain_present_features, timelines, grain_consent, account_status
+        grain_model_tournament,
+        grain_present_features,
+        grain_scores,
+        timelines,
+        grain_consent,
+        account_status,
     )
     return dg.Output(actions, metadata={"actions": metadata.counts(actions["next_action"])})

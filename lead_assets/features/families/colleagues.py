@@ -70,7 +70,7 @@ def deal_features(snapshots: Snapshots) -> Columns:
 
 
 def _others_activity(snapshots: Snapshots) -> Columns:
-    account, own, topic = snapshots.account_actions, snapshots.actions, COLLEAGUES_ACTIVITY
+    account, own, topic = snapshots.account_actions(), snapshots.actions, COLLEAGUES_ACTIVITY
     for days in (7, 30, 365):
         label = f"Colleagues' activity in the last {WINDOWS[days]}"
         feature = describe("colleagues", topic, label, unit="times", window_days=days)

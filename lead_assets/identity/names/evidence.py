@@ -4,7 +4,6 @@ A measure named `for_…` can only raise the chance of a match, and one named `a
 lower it. The fit is held to that, which keeps the scorer sane on lists unlike those it saw.
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -13,6 +12,7 @@ from rapidfuzz.distance import OSA, Indel, Prefix
 
 from lead_assets.identity.names.alignment import Side, align, compare_texts
 from lead_assets.identity.names.words import Words
+from lead_assets.parallel import side_by_side
 
 # Beyond this many edits, two names are no typo of each other, and more says nothing.
 _MAX_EDITS = 6
@@ -25,8 +25,7 @@ _BATCH = 20_000
 
 def weigh_evidence(words: Words, pairs: pl.DataFrame) -> pl.DataFrame:
     """One row for each pair. A measure of one name is given for the `lower` and the `higher`."""
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        evidence = pl.concat(pool.map(partial(_measure_pairs, words), pairs.iter_slices(_BATCH)))
+    evidence = pl.concat(side_by_side(partial(_measure_pairs, words), pairs.iter_slices(_BATCH)))
     return evidence.hstack(_measure_rivals(pairs, evidence))
 
 

@@ -1,7 +1,7 @@
 """What the boosted-tree entrants share."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Self
 
@@ -23,24 +23,6 @@ MAX_LEAVES_IN_FUNNEL = 9
 def leaves_for(lesson: Lesson) -> int:
     most = MAX_LEAVES_IN_FUNNEL if lesson.repeats > 1 else MAX_LEAVES
     return min(max(round(lesson.evidence**0.5 / ROOT_EVIDENCE_PER_LEAF), MIN_LEAVES), most)
-
-
-def shap_tree_by_tree(
-    matrix: np.ndarray, trees: Iterable[tuple[np.ndarray, Callable[[np.ndarray], np.ndarray]]]
-) -> np.ndarray:
-    """`trees` gives each row's kind, and the library's SHAP function, for one tree at a time.
-
-    Rows on the same side of all of a tree's thresholds share that tree's SHAP values. So the
-    library explains one row of each such kind, which is exact and many times as fast.
-    """
-    shap = np.zeros((matrix.shape[1] + 1, len(matrix)), np.float32)
-    for kind, library_shap in trees:
-        examples = np.zeros(kind.max() + 1, int)
-        examples[kind] = np.arange(len(matrix))
-        values = library_shap(matrix[examples])
-        for column in np.flatnonzero(values.any(axis=0)):
-            shap[column] += values[:, column].astype(np.float32).take(kind)
-    return shap.T
 
 
 class BoostedTrees(Model):

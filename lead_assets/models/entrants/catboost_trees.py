@@ -1,17 +1,16 @@
 """CatBoost on the selected features."""
 
 import math
-from functools import cached_property, partial
+from functools import cached_property
 
 import catboost
 import numpy as np
 
-from lead_assets.models.entrants.boosted import BoostedTrees, leaves_for, shap_tree_by_tree
+from lead_assets.models.entrants.boosted import BoostedTrees, leaves_for
 from lead_assets.models.lessons import Lesson
 from lead_assets.models.model import Params
+from lead_assets.models.oblivious import LeafTable, leaf_table
 
-# For fewer rows, taking the trees one by one costs more than it saves.
-MIN_ROWS_TO_SHARE = 5000
 # Sampling fewer columns would often leave a level of a tree with none.
 MIN_COLUMNS_TRIED = 6
 
@@ -49,7 +48,9 @@ class CatBoost(BoostedTrees):
         return _saved(booster)
 
     def first(self, trees: int) -> bytes:
-        return _saved(self._part(0, trees))
+        booster = catboost.CatBoost().load_model(blob=self.saved)
+        booster.shrink(min(trees, booster.tree_count_))  # It may have stopped early.
+        return _saved(booster)
 
     @cached_property
     def booster(self) -> catboost.CatBoost:
@@ -59,29 +60,31 @@ class CatBoost(BoostedTrees):
         return self.booster.predict(_pool(matrix), thread_count=1)
 
     def shap(self, matrix: np.ndarray) -> np.ndarray:
-        if len(matrix) < MIN_ROWS_TO_SHARE:
-            return _library_shap(self.booster, matrix)
-        # A level of a tree has one threshold, so a row's leaf tells its side of them all.
         leaves = self.booster.calc_leaf_indexes(_pool(matrix), thread_count=1)
-        trees = (
-            (leaf.astype(int), partial(_library_shap, self._part(number, number + 1)))
-            for number, leaf in enumerate(leaves.T)
-        )
-        return shap_tree_by_tree(matrix, trees)
+        shap = np.zeros((matrix.shape[1] + 1, len(matrix)), np.float32)
+        for table, leaf in zip(self._leaf_tables, leaves.astype(np.uint8).T, strict=True):
+            leaf = leaf.astype(np.intp)
+            for column, values in zip(table.columns, table.values, strict=True):
+                shap[column] += values.take(leaf, mode="wrap")
+        shap[-1] = self.booster.get_scale_and_bias()[1] + sum(t.base for t in self._leaf_tables)
+        return shap.T
 
-    def _part(self, start: int, end: int) -> catboost.CatBoost:
-        """These trees only. The bias goes with the first tree."""
-        booster = catboost.CatBoost().load_model(blob=self.saved)
-        booster.shrink(min(end, booster.tree_count_), start)  # It may have stopped early.
-        return booster
+    @cached_property
+    def _leaf_tables(self) -> list[LeafTable]:
+        """The library's own SHAP values are the same, and take several times as long."""
+        booster, width = self.booster, len(self.encoding.sources)
+        # A blank passes no threshold and infinity passes all, so each probe's leaf has the bits of
+        # the levels that ask about its column.
+        probes = np.where(np.eye(width, dtype=bool), np.inf, np.nan)
+        bits = booster.calc_leaf_indexes(_pool(probes), thread_count=1).T
+        ends = booster.get_tree_leaf_counts().cumsum()[:-1]
+        outputs = np.split(booster.get_leaf_values(), ends)
+        weights = np.split(booster.get_leaf_weights(), ends)
+        return list(map(leaf_table, bits, outputs, weights))
 
 
 def _pool(matrix: np.ndarray) -> catboost.Pool:
     return catboost.Pool(matrix, thread_count=1)
-
-
-def _library_shap(booster: catboost.CatBoost, matrix: np.ndarray) -> np.ndarray:
-    return booster.get_feature_importance(_pool(matrix), type="ShapValues", thread_count=1)
 
 
 def _saved(booster: catboost.CatBoost) -> bytes:

@@ -1,15 +1,14 @@
 """LightGBM on all the features."""
 
-from collections import defaultdict
-from functools import cached_property, partial
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import lightgbm
 import numpy as np
 
 from lead_assets.features.plan import Feature
 from lead_assets.features.selection import LIGHTGBM_BASICS
-from lead_assets.models.entrants.boosted import BoostedTrees, leaves_for, shap_tree_by_tree
+from lead_assets.models.entrants.boosted import BoostedTrees, leaves_for
 from lead_assets.models.lessons import Lesson
 from lead_assets.models.model import Params
 
@@ -55,43 +54,67 @@ class LightGBM(BoostedTrees):
         return np.asarray(self.booster.predict(matrix, raw_score=True, num_threads=1))
 
     def shap(self, matrix: np.ndarray) -> np.ndarray:
+        """Rows on the same side of all of a tree's thresholds share that tree's SHAP values.
+
+        So the library explains one row of each such kind, which is exact and many times as fast.
+        """
         if len(matrix) < MIN_ROWS_TO_SHARE:
             return _library_shap(self.booster, matrix)
         # A booster keeps the trees that it is asked about as state, so threads cannot share it.
         own = lightgbm.Booster(model_str=self.saved.decode())
-        trees = (
-            (
-                _kinds_of_row(matrix, tree["tree_structure"]),
-                partial(_library_shap, own, start_iteration=number, num_iteration=1),
+        shap = np.zeros((matrix.shape[1] + 1, len(matrix)), np.float32)
+        for number, questions in enumerate(self._questions):
+            kind, examples = _kinds_of_row(matrix, questions)
+            seen = examples >= 0
+            found = _library_shap(
+                own, matrix[examples[seen]], start_iteration=number, num_iteration=1
             )
-            for number, tree in enumerate(own.dump_model()["tree_info"])
-        )
-        return shap_tree_by_tree(matrix, trees)
+            shap[-1] += np.float32(found[0, -1])
+            values = np.zeros(len(examples), np.float32)
+            for column in {question.column for question in questions}:
+                values[seen] = found[:, column]
+                shap[column] += values.take(kind, mode="wrap")
+        return shap.T
+
+    @cached_property
+    def _questions(self) -> list[set["_Question"]]:
+        trees = self.booster.dump_model()["tree_info"]
+        return [_questions_of(tree["tree_structure"]) for tree in trees]
+
+
+class _Question(NamedTuple):
+    column: int
+    threshold: np.float32
+    """The largest value that goes left."""
+    blank_goes_left: bool
 
 
 def _library_shap(booster: lightgbm.Booster, matrix: np.ndarray, **trees: Any) -> np.ndarray:
     return np.asarray(booster.predict(matrix, pred_contrib=True, num_threads=1, **trees))
 
 
-def _thresholds(root: dict[str, Any]) -> dict[int, list[float]]:
-    """A tree's thresholds, by column."""
-    thresholds = defaultdict(list)
-    nodes = [root]
-    for node in nodes:
-        if "split_feature" in node:
-            thresholds[node["split_feature"]].append(node["threshold"])
-            nodes += [node["left_child"], node["right_child"]]
-    return thresholds
+def _questions_of(node: dict[str, Any]) -> set[_Question]:
+    if "split_feature" not in node:
+        return set()
+    exact = min(node["threshold"], float(np.finfo(np.float32).max))
+    threshold = np.float32(exact)
+    if float(threshold) > exact:
+        threshold = np.nextafter(threshold, -np.inf)
+    # A column that had no blanks in training reads them as 0.
+    blank_goes_left = node["default_left"] if node["missing_type"] == "NaN" else exact >= 0
+    own = _Question(node["split_feature"], threshold, blank_goes_left)
+    return {own} | _questions_of(node["left_child"]) | _questions_of(node["right_child"])
 
 
-def _kinds_of_row(matrix: np.ndarray, root: dict[str, Any]) -> np.ndarray:
-    """Numbers the rows by their sides of a tree's thresholds. The key holds up to 40 leaves."""
-    key = np.zeros(len(matrix), np.int64)
-    for column, cuts in _thresholds(root).items():
-        values = matrix[:, column].astype(float)
-        side = (~np.isnan(values)).astype(np.int8)
-        for cut in cuts:
-            side += values > cut
-        key *= len(cuts) + 2
-        key += side
-    return np.unique(key, return_inverse=True)[1]
+def _kinds_of_row(matrix: np.ndarray, questions: set[_Question]) -> tuple[np.ndarray, np.ndarray]:
+    """Numbers the rows by their answers, and gives a row of each number, or -1."""
+    answers = np.zeros(len(matrix), np.min_scalar_type(2 ** len(questions) - 1))
+    for column, threshold, blank_goes_left in questions:
+        values = matrix[:, column]
+        answers += answers
+        answers += values > threshold if blank_goes_left else values <= threshold
+    few = 2 ** len(questions) <= len(matrix)
+    kind = answers.astype(np.intp) if few else np.unique(answers, return_inverse=True)[1]
+    examples = np.full(kind.max() + 1, -1)
+    examples[kind] = np.arange(len(matrix))
+    return kind, examples

@@ -1,7 +1,7 @@
 """Running single-threaded jobs side by side.
 
-The model libraries release the interpreter's lock. Their own threads would spin while another run
-holds the cores, and would make the results depend on the machine.
+Polars, numpy and the model libraries release the interpreter's lock. The models' own threads
+would spin while another run holds the cores, and would make the results depend on the machine.
 """
 
 from collections.abc import Callable, Iterable
@@ -19,6 +19,9 @@ MAX_WORKERS = 4
 
 
 def side_by_side(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
+    jobs = list(jobs)
+    if len(jobs) == 1:
+        return [work(jobs[0])]
     # Polars has already counted the cores that a container really allows.
     with ThreadPoolExecutor(min(MAX_WORKERS, pl.thread_pool_size())) as pool:
         return list(pool.map(work, jobs))
