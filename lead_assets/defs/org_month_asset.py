@@ -15,6 +15,7 @@ import polars as pl
 
 from lead_assets.defs import metadata
 from lead_assets.defs.checks import Check, unique_key
+from lead_assets.defs.memory import release_freed_memory
 from lead_assets.defs.partitions import ORG_MONTHS
 from lead_assets.defs.resources import IO_MANAGER, PARTITION, Handover, readable_failures
 from lead_assets.features.plan import GRAINS, Grain
@@ -79,6 +80,7 @@ def _define(
     inputs = {key: value.annotation for key, value in parameters.items() if key not in _HANDED}
 
     def compute(context: dg.AssetExecutionContext, **loaded: Any) -> Iterator[Any]:
+        release_freed_memory()
         partition = getattr(context.resources, PARTITION)
         with readable_failures():
             known = {"partition": partition, "settings": partition.intake.settings, "grain": grain}

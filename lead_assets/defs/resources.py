@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import dagster as dg
+from cachetools import LRUCache
 
 from lead_assets.defs.event_log import quick_event_log
 from lead_assets.defs.partitions import MONTH_TAG, ORG_TAG
@@ -14,10 +15,12 @@ from lead_assets.orgs.intake import Intake
 from lead_assets.orgs.partition import TOURNAMENTS, TRAINING_SETUP, Partition
 from lead_assets.storage.home import Home, Org
 from lead_assets.storage.live_runs import living
-from lead_assets.storage.values import Value
+from lead_assets.storage.values import Value, bytes_in_memory
 
 PARTITION = "org_month"
 IO_MANAGER = "org_month_io"
+# Several steps of a run read the same assets, so this much of what was read stays in memory.
+_KEPT_BYTES = 300_000_000
 
 
 @contextmanager
@@ -54,6 +57,7 @@ class Handover:
 class PartitionIOManager(dg.IOManager):
     def __init__(self, partition: Partition) -> None:
         self.partition = partition
+        self._loaded: LRUCache[str, Value] = LRUCache(_KEPT_BYTES, getsizeof=bytes_in_memory)
 
     def handle_output(self, context: dg.OutputContext, obj: Handover) -> None:
         name = context.asset_key.to_user_string()
@@ -66,8 +70,13 @@ class PartitionIOManager(dg.IOManager):
 
     def load_input(self, context: dg.InputContext) -> Any:
         name = context.asset_key.to_user_string()
+        if name in self._loaded:
+            return self._loaded[name]
         with readable_failures():
-            return self.partition.load(name, context.dagster_type.typing_type)
+            value = self.partition.load(name, context.dagster_type.typing_type)
+        if bytes_in_memory(value) <= _KEPT_BYTES:
+            self._loaded[name] = value
+        return value
 
 
 @dg.io_manager(

@@ -11,6 +11,8 @@ from lead_assets.settings.features import FeatureSettings
 # A message's clicks carry only the time of sending. Nearly all come within this long, so dating
 # them then keeps a click out of the snapshots that were taken before it.
 CLICK_DELAY = timedelta(days=3)
+# Messages are most of an org's rows. Taking this many at a time bounds the memory.
+MESSAGE_BATCH = 1_000_000
 
 TIMELINE_EVENTS = Schema(
     {
@@ -60,36 +62,41 @@ class Owners:
 
 
 def gather_events(
-    activities: pl.DataFrame, messages: pl.DataFrame, settings: FeatureSettings
+    activities: pl.DataFrame, messages: pl.DataFrame, owners: Owners, settings: FeatureSettings
 ) -> pl.DataFrame:
-    logged = classified_events(activities, settings)
+    logged = classified_events(owners.attach(activities), settings)
     # A CRM's emails are in both tables, and the activity log has the truer times.
-    sends = messages.rename({"sent_at": "occurred_at", "campaign": "asset"}).join(
-        logged.filter(category="seller")["person_id", "occurred_at"],
-        on=["person_id", "occurred_at"],
-        how="anti",
+    logged_sends = logged["person_id", "occurred_at"].filter(logged["category"] == "seller")
+    messages = messages.select(
+        "lead_id", "channel", "clicks", occurred_at="sent_at", asset="campaign"
     )
-    clicks = sends.filter(pl.col("clicks") > 0).with_columns(
-        pl.col("occurred_at") + CLICK_DELAY, type=pl.col("channel") + " click"
-    )
-    sends = sends.with_columns(type=pl.col("channel") + " sent")
-    messaged = (classified_events(events, settings) for events in (sends, clicks))
-    return in_time_order(pl.concat([logged, *messaged]))
+    parts = [logged]
+    for batch in messages.iter_slices(MESSAGE_BATCH):
+        sends = owners.attach(batch).join(logged_sends, on=logged_sends.columns, how="anti")
+        clicks = sends.filter(pl.col("clicks") > 0).with_columns(
+            pl.col("occurred_at") + CLICK_DELAY, type=pl.col("channel") + " click"
+        )
+        sends = sends.with_columns(type=pl.col("channel") + " sent")
+        parts += [classified_events(events, settings) for events in (sends, clicks)]
+    return in_time_order(pl.concat(parts))
 
 
 def classified_events(events: pl.DataFrame, settings: FeatureSettings) -> pl.DataFrame:
+    """Those that count, as `TIMELINE_EVENTS`."""
     events = events.drop_nulls(["occurred_at", "type"])
     kinds = classify(events["type"].unique(), settings.activity_categories)
-    return TIMELINE_EVENTS.conform(events.join(kinds, on="type")).select(*TIMELINE_EVENTS.types)
+    counted = events.join(kinds.remove(category="ignored"), on="type")
+    return (
+        TIMELINE_EVENTS.conform(counted)
+        .select(*TIMELINE_EVENTS.types)
+        .with_columns(pl.when(pl.col("value").is_finite()).then("value"))
+    )
 
 
 def in_time_order(events: pl.DataFrame) -> pl.DataFrame:
-    """The classified events that count, in an order that leaves nothing to chance."""
-    return (
-        events.filter(pl.col("category") != "ignored")
-        .with_columns(pl.when(pl.col("value").is_finite()).then("value"))
-        .sort("occurred_at", "type", "asset", "person_id", "history_key", "value")
-    )
+    """In an order that leaves nothing to chance."""
+    order = pl.arg_sort_by("occurred_at", "type", "asset", "person_id", "history_key", "value")
+    return events[events.select(order).to_series()]
 
 
 def gather_deals(opportunities: pl.DataFrame, persons: pl.DataFrame) -> pl.DataFrame:

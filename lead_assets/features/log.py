@@ -38,7 +38,7 @@ class Log:
     def of(cls, rows: pl.DataFrame, owner: str, time: str, viewpoints: Viewpoints) -> Self:
         """The rows whose `owner` is a subject."""
         subject = pl.col(owner).cast(viewpoints.known, strict=False).to_physical()
-        ordered = rows.lazy().with_columns(subject=subject).drop_nulls("subject")
+        ordered = rows.lazy().with_columns(subject=subject).drop(owner).drop_nulls("subject")
         by = ["subject"] if rows[time].is_sorted() else ["subject", time]
         return cls(ordered.sort(by, maintain_order=True).collect(), time, viewpoints)
 

@@ -40,7 +40,10 @@ class Snapshots:
         self._newest_member = self.members.latest()
 
         self._readable_events = _readable(timelines.events, vocabulary)
-        self.events = self._event_log(self._readable_events, owner, subjects)
+        own = (
+            self._readable_events.drop("history_key") if grain == "lead" else self._readable_events
+        )
+        self.events = self._event_log(own, owner, subjects)
         """The subject's events. `pooled` ones are of types whose whole history was kept."""
         self.actions = self.events.only(_IS_ACTION)
         """What the buyer did, as against what was done to them."""

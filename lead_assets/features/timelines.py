@@ -112,7 +112,7 @@ def build_timelines(
     return Timelines(
         people=persons.drop("lead_ids"),
         attributes=gather_attributes(people, firmographics.people, accounts),
-        events=gather_events(owners.attach(activities), owners.attach(messages), settings),
+        events=gather_events(activities, messages, owners, settings),
         deals=gather_deals(owners.attach(opportunities), persons),
         kind="flat" if undated > dated or (timeless and len(persons)) else "funnel",
         as_of=summary.as_of,

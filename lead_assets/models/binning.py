@@ -69,7 +69,7 @@ class CategoryBins(Record):
     categories: list[str]
 
     def places(self, column: pl.Series) -> np.ndarray:
-        return category_places(column, ["", *self.categories])
+        return category_places(column.to_frame(), {column.name: ["", *self.categories]})[0]
 
     def names(self) -> list[str]:
         return ["blank", *(f"is {category}" for category in self.categories), "anything else"]

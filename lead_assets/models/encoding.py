@@ -12,8 +12,6 @@ from lead_assets.records import Record
 MIN_CATEGORY_ROWS = 10
 # Keeps the matrix narrow whatever a column holds.
 MAX_CATEGORIES = 40
-# Up to this many rows, as when one lead is entered, a query costs more than a loop.
-FEW_ROWS = 100
 
 
 def numbers(rows: pl.DataFrame, names: list[str]) -> np.ndarray:
@@ -30,23 +28,23 @@ def numbers(rows: pl.DataFrame, names: list[str]) -> np.ndarray:
 
 def common_categories(column: pl.Series) -> list[str]:
     """Commonest first. A blank is the category ''."""
-    counts = _text(column).alias("category").value_counts()
+    counts = column.to_frame("category").select(_text("category")).to_series().value_counts()
     common = counts.filter(pl.col("count") >= MIN_CATEGORY_ROWS)
     ranked = common.sort("count", "category", descending=[True, False])
     return ranked["category"].head(MAX_CATEGORIES).to_list()
 
 
-def category_places(column: pl.Series, categories: list[str]) -> np.ndarray:
-    """Each value's place among the categories; one past the last for any other value."""
-    if len(column) <= FEW_ROWS and column.dtype == pl.String:
-        place = {category: index for index, category in enumerate(categories)}
-        return np.array([place.get(value or "", len(place)) for value in column.to_list()], int)
-    places = _text(column).cast(pl.Enum(categories), strict=False).to_physical()
-    return places.cast(pl.Int64).fill_null(len(categories)).to_numpy()
+def category_places(rows: pl.DataFrame, categories: dict[str, list[str]]) -> list[np.ndarray]:
+    """For each named column, each value's place among its categories, or one past the last."""
+    places = rows.select(
+        _text(name).cast(pl.Enum(known), strict=False).to_physical().fill_null(len(known))
+        for name, known in categories.items()
+    )
+    return [column.to_numpy() for column in places]
 
 
-def _text(column: pl.Series) -> pl.Series:
-    return column.cast(pl.String).fill_null("")
+def _text(name: str) -> pl.Expr:
+    return pl.col(name).cast(pl.String).fill_null("")
 
 
 class Encoding(Record):
@@ -69,8 +67,8 @@ class Encoding(Record):
         matrix = np.zeros((rows.height, len(self.sources)), np.float32, order="F")
         start = len(self.numeric)
         matrix[:, :start] = numbers(rows, self.numeric)
-        for name, known in self.categories.items():
-            places = category_places(rows[name], known)
+        every_place = category_places(rows, self.categories)
+        for known, places in zip(self.categories.values(), every_place, strict=True):
             matrix[:, start : start + len(known)] = places[:, None] == np.arange(len(known))
             start += len(known)
         return matrix

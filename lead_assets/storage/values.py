@@ -49,6 +49,13 @@ def read_value(kind: type[V], folder: Path) -> V:
         raise DamagedError(f"{folder}: {error}") from error
 
 
+def bytes_in_memory(value: Value) -> float:
+    """Roughly, and of its tables only."""
+    if isinstance(value, pl.DataFrame):
+        return value.estimated_size()
+    return sum(getattr(value, name).estimated_size() for name in _table_fields(type(value)))
+
+
 def _files(value: Value) -> Iterator[tuple[str, bytes]]:
     if isinstance(value, pl.DataFrame):
         yield "table.parquet", _parquet(value)

@@ -5,6 +5,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from lead_assets.models.entrants import UNTRAINED, entrants, load_part, model_class, stack
+from lead_assets.models.entrants.lightgbm_trees import MIN_ROWS_TO_SHARE_OUTPUTS
 from lead_assets.models.lessons import Lesson
 from lead_assets.models.result import Part
 from lead_assets_tests.models.simulated import FEATURES, feature, snapshots
@@ -73,6 +74,13 @@ def test_explaining_alike_rows_once_gives_the_library_s_own_shap_values(entrant,
     matrix = model.encoding.matrix(pl.concat([rows, lesson.rows]))
     expected = LIBRARY_SHAP[entrant](model.booster, matrix)
     np.testing.assert_allclose(model.shap(matrix), expected, atol=1e-5)
+
+
+def test_scoring_alike_rows_once_gives_the_library_s_own_outputs(lesson):
+    model = model_class("lightgbm").fit(lesson, {"trees": 30, "num_leaves": 9})
+    rows = snapshots(MIN_ROWS_TO_SHARE_OUTPUTS, seed=1)
+    matrix = model.encoding.matrix(rows.with_columns(pl.when(pl.col("age") > 20).then("visits")))
+    assert (model.margin(matrix) == model.booster.predict(matrix, raw_score=True)).all()
 
 
 def test_one_wild_value_does_not_bend_the_linear_model(lesson):

@@ -1,5 +1,6 @@
 """LightGBM on all the features."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -8,12 +9,13 @@ import numpy as np
 
 from lead_assets.features.plan import Feature
 from lead_assets.features.selection import LIGHTGBM_BASICS
-from lead_assets.models.entrants.boosted import BoostedTrees, leaves_for
+from lead_assets.models.entrants.boosted import MAX_LEAVES_IN_FUNNEL, BoostedTrees, leaves_for
 from lead_assets.models.lessons import Lesson
 from lead_assets.models.model import Params
 
 # For fewer rows, finding the alike ones costs more than it saves.
-MIN_ROWS_TO_SHARE = 500
+MIN_ROWS_TO_SHARE_SHAP = 200
+MIN_ROWS_TO_SHARE_OUTPUTS = 6_000
 
 
 class LightGBM(BoostedTrees):
@@ -51,30 +53,44 @@ class LightGBM(BoostedTrees):
         return lightgbm.Booster(model_str=self.saved.decode())
 
     def margin(self, matrix: np.ndarray) -> np.ndarray:
-        return np.asarray(self.booster.predict(matrix, raw_score=True, num_threads=1))
+        if len(matrix) < MIN_ROWS_TO_SHARE_OUTPUTS or not self._has_small_trees:
+            return _ask(self.booster, matrix, raw_score=True)
+        margin = np.zeros(len(matrix))
+        for _, kind, outputs in self._tree_by_tree(matrix, raw_score=True):
+            margin += outputs.take(kind, mode="wrap")
+        return margin
 
     def shap(self, matrix: np.ndarray) -> np.ndarray:
-        """Rows on the same side of all of a tree's thresholds share that tree's SHAP values.
+        if len(matrix) < MIN_ROWS_TO_SHARE_SHAP:
+            return _ask(self.booster, matrix, pred_contrib=True)
+        shap = np.zeros((matrix.shape[1] + 1, len(matrix)), np.float32)
+        for questions, kind, values in self._tree_by_tree(matrix, pred_contrib=True):
+            shap[-1] += np.float32(values[0, -1])
+            for column in {question.column for question in questions}:
+                shap[column] += values[:, column].astype(np.float32).take(kind, mode="wrap")
+        return shap.T
 
-        So the library explains one row of each such kind, which is exact and many times as fast.
+    def _tree_by_tree(
+        self, matrix: np.ndarray, **asked: bool
+    ) -> Iterator[tuple[set["_Question"], np.ndarray, np.ndarray]]:
+        """Each tree's questions, each row's kind, and the library's answer for each kind.
+
+        A tree cannot tell apart rows that are on the same side of all its thresholds. So the
+        library sees one row of each such kind, which is exact and several times as fast.
         """
-        if len(matrix) < MIN_ROWS_TO_SHARE:
-            return _library_shap(self.booster, matrix)
         # A booster keeps the trees that it is asked about as state, so threads cannot share it.
         own = lightgbm.Booster(model_str=self.saved.decode())
-        shap = np.zeros((matrix.shape[1] + 1, len(matrix)), np.float32)
         for number, questions in enumerate(self._questions):
             kind, examples = _kinds_of_row(matrix, questions)
             seen = examples >= 0
-            found = _library_shap(
-                own, matrix[examples[seen]], start_iteration=number, num_iteration=1
+            found = _ask(
+                own, matrix[examples[seen]], start_iteration=number, num_iteration=1, **asked
             )
-            shap[-1] += np.float32(found[0, -1])
-            values = np.zeros(len(examples), np.float32)
-            for column in {question.column for question in questions}:
-                values[seen] = found[:, column]
-                shap[column] += values.take(kind, mode="wrap")
-        return shap.T
+            yield questions, kind, found[seen.cumsum() - 1]
+
+    @property
+    def _has_small_trees(self) -> bool:
+        return max(map(len, self._questions)) < MAX_LEAVES_IN_FUNNEL
 
     @cached_property
     def _questions(self) -> list[set["_Question"]]:
@@ -89,8 +105,8 @@ class _Question(NamedTuple):
     blank_goes_left: bool
 
 
-def _library_shap(booster: lightgbm.Booster, matrix: np.ndarray, **trees: Any) -> np.ndarray:
-    return np.asarray(booster.predict(matrix, pred_contrib=True, num_threads=1, **trees))
+def _ask(booster: lightgbm.Booster, matrix: np.ndarray, **options: Any) -> np.ndarray:
+    return np.asarray(booster.predict(matrix, num_threads=1, **options))
 
 
 def _questions_of(node: dict[str, Any]) -> set[_Question]:
