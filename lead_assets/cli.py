@@ -65,12 +65,8 @@ def run(org: str, month: str | None, rescore: bool) -> None:
 def check(org: str) -> None:
     """Say how a drop is understood, and write nothing."""
     from lead_assets.commands.check import check
-    from lead_assets.orgs.intake import Intake
-    from lead_assets.storage.home import Home
 
-    intake = Intake(Home.from_environment().org(org))
-    intake.require_files()
-    check(intake.org.drops, intake.files, intake.settings)
+    check(org)
 
 
 @main.command()

@@ -1,7 +1,6 @@
 """`lead-assets check`."""
 
 from collections import defaultdict
-from pathlib import Path
 
 import polars as pl
 
@@ -22,14 +21,19 @@ from lead_assets.identity.overrides import unmatched_entries
 from lead_assets.identity.people import resolve_people
 from lead_assets.models.cold_start import what_is_lacking
 from lead_assets.months import Month
+from lead_assets.orgs.intake import Intake
 from lead_assets.settings import Settings
+from lead_assets.storage.home import Home
 
 _LINES_SHOWN = 5
 
 
-def check(folder: Path, files: list[Path], settings: Settings) -> None:
+def check(org_name: str) -> None:
     """Prints how the drop is understood and whether it can teach a model. Writes nothing."""
-    sources = read_sources(folder, files, settings)
+    intake = Intake(Home.from_environment().org(org_name))
+    intake.require_files()
+    settings = intake.settings
+    sources = read_sources(intake.org.drops, intake.files, settings)
     _heading("Files")
     for source in sources.tables:
         _describe_file(source)

@@ -28,7 +28,7 @@ def launch(org: Org, month: Month, train: bool, on_step: OnStep | None = None) -
 
     def follow(entry: dg.EventLogEntry) -> None:
         if on_step and entry.dagster_event_type == dg.DagsterEventType.STEP_START:
-            on_step(entry.step_key or "", len(job.nodes))
+            on_step((entry.step_key or "").removeprefix("make_"), len(job.nodes))
 
     try:
         with open_instance(org.home) as instance, quick_event_log(instance):

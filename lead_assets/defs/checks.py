@@ -27,7 +27,7 @@ class Check:
                 self.name, asset=asset, description=self.description, partitions_def=ORG_MONTHS
             )
 
-    def run(self, asset: str, value: Any) -> dg.AssetCheckResult:
+    def run(self, asset: dg.AssetKey, value: Any) -> dg.AssetCheckResult:
         problem = self.find_problem(value)
         return dg.AssetCheckResult(
             asset_key=asset,

@@ -3,15 +3,12 @@
 import dagster as dg
 
 from lead_assets.defs.partitions import partition_key
-from lead_assets.features.plan import GRAINS
+from lead_assets.defs.tags import SCORING, STAGE, TRAINING
 from lead_assets.months import Month
 
 # Our own assets, and no others of a project that these definitions are merged into.
-_EVERYTHING = dg.AssetSelection.assets("exports").upstream().required_multi_asset_neighbors()
-
-_TRAINING = dg.AssetSelection.assets(
-    *(f"{grain}_{step}" for grain in GRAINS for step in ("labels", "features", "model_tournament"))
-)
+_SCORING = dg.AssetSelection.tag(STAGE, SCORING)
+_EVERYTHING = _SCORING | dg.AssetSelection.tag(STAGE, TRAINING)
 
 # A run that is killed starts over. Bad input is not retried.
 _RETRY_IF_KILLED = {
@@ -31,7 +28,7 @@ train_and_score = dg.define_asset_job(
 
 rescore = dg.define_asset_job(
     "rescore",
-    _EVERYTHING - _TRAINING,
+    _SCORING,
     description="Fresh scores from the newest drop, with the champions that the month already has.",
     executor_def=dg.in_process_executor,
     run_tags=_RETRY_IF_KILLED,

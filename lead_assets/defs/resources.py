@@ -60,8 +60,8 @@ class PartitionIOManager(dg.IOManager):
         self._loaded: LRUCache[str, Value] = LRUCache(_KEPT_BYTES, getsizeof=bytes_in_memory)
 
     def handle_output(self, context: dg.OutputContext, obj: Handover) -> None:
-        name = context.asset_key.to_user_string()
-        inputs = [dep.asset_key.to_user_string() for dep in context.asset_spec.deps]
+        name = context.asset_key.path[-1]
+        inputs = [dep.asset_key.path[-1] for dep in context.asset_spec.deps]
         # A champion outlives the drop that trained it: that is what makes a rescore possible.
         fresh_while = [TRAINING_SETUP] if name in TOURNAMENTS else None
         with readable_failures():
@@ -69,7 +69,7 @@ class PartitionIOManager(dg.IOManager):
         context.add_output_metadata({"path": self.partition.store.folder / name})
 
     def load_input(self, context: dg.InputContext) -> Any:
-        name = context.asset_key.to_user_string()
+        name = context.asset_key.path[-1]
         if name in self._loaded:
             return self._loaded[name]
         with readable_failures():

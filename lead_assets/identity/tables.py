@@ -11,7 +11,7 @@ PEOPLE = Schema(
     {
         "person_id": (TEXT, "The id of their earliest record"),
         "lead_ids": (pl.List(TEXT), "Every lead record that is this person"),
-        "status": (TEXT, "`scored`, or why not: `converted`, `disqualified`, `excluded_domain`"),
+        "status": (TEXT, "`scored`, or why not, such as `converted` or `disqualified`"),
         **PERSON_COLUMNS,
     },
     key=("person_id",),

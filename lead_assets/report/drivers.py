@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from lead_assets.advice.reasons.words import shorten
 from lead_assets.features.plan import Feature
 from lead_assets.models.scoring import explain
 from lead_assets.report import wording
@@ -126,7 +127,9 @@ def _summary_chart(features: list[Feature], sample: pl.DataFrame, effects: pl.Da
     sizes = [size for size, _, _ in dots]
     chart = Chart(
         Axis("Effect, in the model's own units", min(*sizes, 0), max(*sizes, 0)),
-        Axis(None, 0, 1, lambda row: _shorten(wording.label(rows[row].label)), [*rows]),
+        Axis(
+            None, 0, 1, lambda row: shorten(wording.label(rows[row].label), _LONGEST_LABEL), [*rows]
+        ),
     )
     chart.dots(dots, radius=2.6)
     return chart.svg("The effect of each feature on each lead", 1060, 52 + 34 * len(rows))
@@ -158,7 +161,3 @@ def _dependence(feature: Feature, values: pl.Series, sizes: pl.Series) -> Depend
     chart = Chart(Axis(None, min(xs), max(xs), label), Axis(None, min(*ys, 0), max(*ys, 0)))
     chart.dots(shown.rows(), radius=2.6)
     return Dependence(title, chart.svg(f"The effect of: {title}", 300, 180), [])
-
-
-def _shorten(label: str) -> str:
-    return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"

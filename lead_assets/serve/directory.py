@@ -7,9 +7,10 @@ import polars as pl
 from lead_assets.crm.linked_records import usable_address
 from lead_assets.identity.accounts import trusted_domains
 from lead_assets.identity.members import list_members
+from lead_assets.identity.names.cleaning import name_keys
 from lead_assets.identity.places import clean_cities, clean_countries
 from lead_assets.serve.lookup import Lookup
-from lead_assets.serve.profiles import clean, name_keys, work_domain
+from lead_assets.serve.profiles import clean, work_domain
 from lead_assets.serve.publication import Publication
 
 

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Indel
 from lead_assets.crm.tables import ACCOUNTS
 from lead_assets.identity.domains import company_domains, is_free_mail
 from lead_assets.identity.firmographics import describe_firms
-from lead_assets.identity.names.cleaning import clean_names, name_key
+from lead_assets.identity.names.cleaning import clean_names
 from lead_assets.identity.places import REGION, SUB_REGION, clean_countries
 from lead_assets.identity.reference import FACTS
 from lead_assets.identity.segments import segments, seniorities
@@ -29,10 +29,6 @@ _MAX_COMPARED = 20
 def clean(cleaner: Callable[[pl.Series], pl.Series], typed: str | None) -> Any:
     """A column's cleaner takes milliseconds even for one value, and values repeat."""
     return cleaner(pl.Series([typed], dtype=TEXT)).item()
-
-
-def name_keys(names: pl.Series) -> pl.Series:
-    return clean_names(names).select(name_key()).to_series()
 
 
 def work_domain(person: Mapping[str, Any]) -> str | None:

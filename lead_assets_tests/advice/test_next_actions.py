@@ -93,7 +93,7 @@ def test_what_is_imagined_for_one_lead_does_not_move_a_colleague(org):
     actions, champion = possible_actions(tournament.plan), Champion(tournament)
     pair = present.filter(pl.col("group_id").is_duplicated())[:2]
     together, alone = (
-        gains.gains_of(actions, champion, rows, champion.predict(rows), timelines)
+        gains.gains_of(actions, champion, rows, np.arange(len(rows)), timelines)
         for rows in (pair, pair[0])
     )
     np.testing.assert_allclose(together[0], alone[0], atol=1e-5)

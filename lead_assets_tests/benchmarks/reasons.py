@@ -78,13 +78,14 @@ def main(size=100_000):
     print(f"Reasons take {wall / shap_wall:.2f} of shap's time ({cpu / shap_cpu:.2f} by CPU)")
 
     actions, champion = possible_actions(tournament.plan), Champion(tournament)
-    scores = champion.predict(present)
+    best_first = np.argsort(-champion.predict(present))
     quick, _, _ = timed(
-        "next actions", lambda: gains.gains_of(actions, champion, present, scores, timelines)
+        "next actions", lambda: gains.gains_of(actions, champion, present, best_first, timelines)
     )
     gains.BEST_TRIED = size
     exact, _, _ = timed(
-        "trying every lead", lambda: gains.gains_of(actions, champion, present, scores, timelines)
+        "trying every lead",
+        lambda: gains.gains_of(actions, champion, present, best_first, timelines),
     )
     chosen = exact[np.arange(len(exact)), quick.argmax(axis=1)]
     print(

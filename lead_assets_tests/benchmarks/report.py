@@ -33,7 +33,9 @@ def main():
             run = measure("lead-assets", "run", "--org", ORG, home=home.root)
         with dg.DagsterInstance.from_config(str(home.root / "dagster")) as instance:
             steps = instance.get_run_step_stats(instance.get_runs(limit=1)[0].run_id)
-        seconds = {step.step_key: step.end_time - step.start_time for step in steps}
+        seconds = {
+            step.step_key.removeprefix("make_"): step.end_time - step.start_time for step in steps
+        }
         without = run.seconds - seconds["monitoring"] - seconds["report"]
         print(f"whole run   {run}")
         for step in ("monitoring", "report"):

@@ -150,6 +150,16 @@ def test_a_backfill_makes_each_month_and_one_before_the_data_is_empty(home):
     assert [exported(home.org("new"), month=month).height for month in months] == [0, 1, 2]
 
 
+def test_a_backfill_parses_the_drop_once(home):
+    drop(home, "new", "leads.csv", "lead_id,created_at\n1,2024-03-05\n2,2024-04-05\n")
+    cli("run", "--org", "new", "--month", "2024-02..2024-04")
+    org = home.org("new")
+    # A second parse would have replaced the stored one after some month had its tables.
+    tables_made = [path.stat().st_mtime_ns for path in org.assets.glob("*/leads/stamp.json")]
+    assert len(tables_made) == 3
+    assert (org.cache / "parsed" / "key").stat().st_mtime_ns <= min(tables_made)
+
+
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [

@@ -68,7 +68,7 @@ def test_a_stale_upstream_is_named(acme, instance):
 )
 def test_unusable_scores_are_never_handed_to_storage(ids, probability, problem):
     scores = pl.DataFrame({"subject_id": ids, "probability": probability, "score": 50.0})
-    events = Shape(SCORES, checks=[SCORE_RANGE]).emit("lead_scores", scores)
+    events = Shape(SCORES, checks=[SCORE_RANGE]).emit(dg.AssetKey("lead_scores"), scores)
     assert next(events).passed is False
     with pytest.raises(dg.Failure, match=problem):
         next(events)

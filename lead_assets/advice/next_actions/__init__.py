@@ -50,27 +50,21 @@ def choose_next_actions(
     for known in (routes, consent, scores["subject_id", "score"]):
         subjects = subjects.join(known, on="subject_id", how="left", maintain_order="left")
 
-    advice = np.full(len(present), NOTHING_STANDS_OUT, object)
-    unrouted = subjects["route"].is_null().to_numpy()
+    unrouted = subjects.with_row_index().filter(pl.col("route").is_null())
     # A model that ranks no better than chance has no advice to give.
     actions = (
         possible_actions(tournament.plan) if tournament.useful or tournament.cold_start else []
     )
-    if actions and unrouted.any():
-        rows = present.filter(unrouted)
-        lone, permits = is_lone_contact(rows, timelines), subjects.filter(unrouted)
-        gains = gains_of(
-            actions, Champion(tournament), rows, permits["score"].to_numpy(), timelines
-        )
-        gains *= np.column_stack([_is_open_to(action, permits, lone) for action in actions])
+    advice = pl.lit(NOTHING_STANDS_OUT)
+    if actions and unrouted.height:
+        best_first = unrouted.sort("score", descending=True, maintain_order=True)["index"]
+        gains = gains_of(actions, Champion(tournament), present, best_first.to_numpy(), timelines)
+        lone = is_lone_contact(present, timelines)
+        gains *= np.column_stack([_is_open_to(action, subjects, lone) for action in actions])
         caveat = UNLEARNED if tournament.cold_start else LEARNED
-        best = np.array([action.advice + caveat for action in actions], object)[
-            gains.argmax(axis=1)
-        ]
-        advice[unrouted] = np.where(gains.max(axis=1) >= MIN_GAIN, best, NOTHING_STANDS_OUT)
-    return subjects.select(
-        "subject_id", next_action=pl.col("route").fill_null(pl.Series(advice.tolist(), dtype=TEXT))
-    )
+        best = pl.Series([action.advice + caveat for action in actions])[gains.argmax(axis=1)]
+        advice = pl.when(pl.Series(gains.max(axis=1) >= MIN_GAIN)).then(best).otherwise(advice)
+    return subjects.select("subject_id", next_action=pl.coalesce("route", advice))
 
 
 def _is_open_to(action: Action, consent: pl.DataFrame, lone: np.ndarray) -> np.ndarray:

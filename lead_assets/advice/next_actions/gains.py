@@ -6,10 +6,11 @@ import polars as pl
 from lead_assets.advice.next_actions.actions import Action
 from lead_assets.features.build import EVENT_FAMILIES, features_at
 from lead_assets.features.families.colleagues import colleague_features
+from lead_assets.features.plan import FeaturePlan
 from lead_assets.features.snapshots import SUBJECT_COLUMN
 from lead_assets.features.timelines import Timelines
 from lead_assets.models.encoding import numbers
-from lead_assets.models.scoring import Champion
+from lead_assets.models.scoring import BATCH_ROWS, Champion
 from lead_assets.parallel import side_by_side
 
 # Every action is tried on the best-scored subjects, whom sales will work, and on an even sample of
@@ -22,28 +23,40 @@ def gains_of(
     actions: list[Action],
     champion: Champion,
     present: pl.DataFrame,
-    scores: np.ndarray,
+    best_first: np.ndarray,
     timelines: Timelines,
 ) -> np.ndarray:
-    """A row for each subject and a column for each action, in log-odds or points."""
-    best_first = np.argsort(-scores, kind="stable")
+    """A row for each subject and a column for each action, in log-odds or points.
+
+    `best_first` has the positions of those who need advice. The other rows mean nothing.
+    """
     rest = best_first[BEST_TRIED:]
     sample = rest[:: max(-(-len(rest) // OTHERS_TRIED), 1)]
     tried = np.sort(np.concatenate([best_first[:BEST_TRIED], sample]))
     exact = _exact_gains(actions, champion, present[tried], timelines)
-    if len(tried) == len(present):
-        return exact
-
-    from sklearn.tree import DecisionTreeRegressor
-
-    names = [
-        feature.name for feature in champion.tournament.plan.features if not feature.categorical
-    ]
-    traits = np.nan_to_num(numbers(present, names), copy=False, nan=-1)
-    tree = DecisionTreeRegressor(min_samples_leaf=MIN_LOOKALIKES, max_features=0.3, random_state=0)
-    gains = tree.fit(traits[tried], exact).predict(traits).reshape(len(present), -1)
+    gains = np.zeros((len(present), len(actions)))
+    if len(tried) < len(best_first):
+        gains = _gains_of_lookalikes(champion.tournament.plan, present, tried, exact)
     gains[tried] = exact
     return gains
+
+
+def _gains_of_lookalikes(
+    plan: FeaturePlan, present: pl.DataFrame, tried: np.ndarray, exact: np.ndarray
+) -> np.ndarray:
+    from sklearn.tree import DecisionTreeRegressor
+
+    names = [feature.name for feature in plan.features if not feature.categorical]
+
+    def traits(rows: pl.DataFrame) -> np.ndarray:
+        matrix = numbers(rows, names)
+        matrix[np.isnan(matrix)] = -1
+        return matrix
+
+    tree = DecisionTreeRegressor(min_samples_leaf=MIN_LOOKALIKES, max_features=0.3, random_state=0)
+    tree.fit(traits(present[tried]), exact)
+    gains = [tree.predict(traits(rows)) for rows in present.iter_slices(BATCH_ROWS)]
+    return np.concatenate(gains).reshape(len(present), -1)
 
 
 def is_lone_contact(rows: pl.DataFrame, timelines: Timelines) -> np.ndarray:

@@ -76,10 +76,10 @@ def deed(activity_type: str) -> Deed:
     return Deed(f"“{name}” logged", f"“{name}”")
 
 
-def shorten(text: str) -> str:
-    """One line of at most `LONGEST_NAME` characters."""
+def shorten(text: str, longest: int = LONGEST_NAME) -> str:
+    """One line, of at most that many characters."""
     line = " ".join(text.split())
-    return line if len(line) <= LONGEST_NAME else line[: LONGEST_NAME - 1] + "…"
+    return line if len(line) <= longest else line[: longest - 1] + "…"
 
 
 def column_name(column: str) -> str:

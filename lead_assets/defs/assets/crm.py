@@ -10,7 +10,7 @@ from lead_assets.crm.tables import FILES, SCHEMAS
 from lead_assets.defs import metadata
 from lead_assets.defs.org_month_asset import Shape
 from lead_assets.defs.partitions import ORG_MONTHS
-from lead_assets.defs.resources import IO_MANAGER, PARTITION, readable_failures
+from lead_assets.defs.resources import PARTITION, readable_failures
 from lead_assets.orgs.partition import DROPS, Partition
 
 drops = dg.AssetSpec(
@@ -37,14 +37,7 @@ _SHAPES["drop_summary"] = Shape(FILES, table="files")
 
 
 @dg.multi_asset(
-    outs={
-        name: dg.AssetOut(
-            description=_DESCRIPTIONS[name],
-            metadata=metadata.column_schema(shape.schema),
-            io_manager_key=IO_MANAGER,
-        )
-        for name, shape in _SHAPES.items()
-    },
+    outs={name: shape.out(name, _DESCRIPTIONS[name]) for name, shape in _SHAPES.items()},
     deps=[drops],
     check_specs=[
         check.spec(name) for name, shape in _SHAPES.items() for check in shape.all_checks()
@@ -57,12 +50,10 @@ def crm_tables(context: dg.AssetExecutionContext) -> Iterator[Any]:
     partition: Partition = getattr(context.resources, PARTITION)
     with readable_failures():
         tables, summary = cut_at(partition.intake.read(), partition.month)
-    for name in SCHEMAS:
-        yield from _SHAPES[name].emit(name, getattr(tables, name), name)
     said: metadata.Entries = {
         "as of": str(summary.as_of),
         "notes": metadata.lines("note", summary.notes),
     }
-    yield from _SHAPES["drop_summary"].emit(
-        "drop_summary", dg.Output(summary, metadata=said), "drop_summary"
-    )
+    values = dict(tables) | {"drop_summary": dg.Output(summary, metadata=said)}
+    for name, value in values.items():
+        yield from _SHAPES[name].emit(context.asset_key_for_output(name), value, name)

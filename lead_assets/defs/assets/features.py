@@ -6,6 +6,7 @@ import polars as pl
 from lead_assets.crm.tables import DropSummary
 from lead_assets.defs import metadata
 from lead_assets.defs.org_month_asset import asset_for_each_grain, org_month_asset
+from lead_assets.defs.tags import TRAINING
 from lead_assets.features.build import build_training_set, present_features
 from lead_assets.features.events import TIMELINE_EVENTS
 from lead_assets.features.horizon import CURVE, Horizon, find_horizon
@@ -51,13 +52,13 @@ def forecast_horizon(timelines: Timelines, settings: Settings) -> dg.Output:
     return dg.Output(horizon, metadata={"days": horizon.days, "reason": horizon.reason})
 
 
-@asset_for_each_grain("grain_model", LABELS)
+@asset_for_each_grain("grain_model", LABELS, stage=TRAINING)
 def grain_labels(timelines: Timelines, forecast_horizon: Horizon, grain: Grain) -> pl.DataFrame:
     """Past snapshots of each open {grain}, and whether it converted within the horizon."""
     return build_labels(timelines, grain, forecast_horizon)
 
 
-@asset_for_each_grain("grain_model", TRAINING_ROWS, table="rows")
+@asset_for_each_grain("grain_model", TRAINING_ROWS, table="rows", stage=TRAINING)
 def grain_features(
     timelines: Timelines,
     grain_labels: pl.DataFrame,

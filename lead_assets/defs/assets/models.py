@@ -6,6 +6,7 @@ import polars as pl
 from lead_assets.defs import metadata
 from lead_assets.defs.checks import ENOUGH_HISTORY, SCORE_RANGE
 from lead_assets.defs.org_month_asset import asset_for_each_grain, org_month_asset
+from lead_assets.defs.tags import TRAINING
 from lead_assets.features.training_set import TrainingSet
 from lead_assets.models.result import LEADERBOARD, Tournament
 from lead_assets.models.scoring import SCORES, score
@@ -13,13 +14,17 @@ from lead_assets.models.tournament import lend_to_accounts, run_tournament
 from lead_assets.settings import Settings
 
 
-@org_month_asset("lead_model", LEADERBOARD, table="leaderboard", checks=[ENOUGH_HISTORY])
+@org_month_asset(
+    "lead_model", LEADERBOARD, table="leaderboard", checks=[ENOUGH_HISTORY], stage=TRAINING
+)
 def lead_model_tournament(lead_features: TrainingSet, settings: Settings) -> dg.Output:
     """The entrants, tested on leads that they never saw, and the one that won."""
     return _described(run_tournament(lead_features, settings))
 
 
-@org_month_asset("account_model", LEADERBOARD, table="leaderboard", checks=[ENOUGH_HISTORY])
+@org_month_asset(
+    "account_model", LEADERBOARD, table="leaderboard", checks=[ENOUGH_HISTORY], stage=TRAINING
+)
 def account_model_tournament(
     account_features: TrainingSet, lead_model_tournament: Tournament, settings: Settings
 ) -> dg.Output:

@@ -78,6 +78,11 @@ def name_key() -> pl.Expr:
     )
 
 
+def name_keys(names: pl.Series) -> pl.Series:
+    """The `name_key` of each name as typed."""
+    return clean_names(names).select(name_key()).to_series()
+
+
 def without_legal_form(name: str) -> str:
     """The name as typed, for a search that knows nothing of legal forms.
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from lead_assets.identity.keys import opaque_keys
-from lead_assets.identity.names.cleaning import clean_names, name_key
+from lead_assets.identity.names.cleaning import name_keys
 from lead_assets.identity.text import fold
 
 
@@ -26,10 +26,9 @@ def entry_for(spellings: pl.Series, entries: Sequence[str]) -> pl.Series:
             keys.filter(usable), listed.filter(usable), default=None, return_dtype=pl.String
         )
 
-    def keys(names: pl.Series) -> pl.Series:
-        return clean_names(names).select(name_key()).to_series()
-
-    return look_up(fold(spellings), fold(listed)).fill_null(look_up(keys(spellings), keys(listed)))
+    return look_up(fold(spellings), fold(listed)).fill_null(
+        look_up(name_keys(spellings), name_keys(listed))
+    )
 
 
 def split_company_ids(entries: pl.Series) -> pl.Series:
