@@ -57,7 +57,7 @@ class Handover:
 class PartitionIOManager(dg.IOManager):
     def __init__(self, partition: Partition) -> None:
         self.partition = partition
-        self._loaded: LRUCache[str, Value] = LRUCache(_KEPT_BYTES, getsizeof=bytes_in_memory)
+        self.loaded: LRUCache[str, Value] = LRUCache(_KEPT_BYTES, getsizeof=bytes_in_memory)
 
     def handle_output(self, context: dg.OutputContext, obj: Handover) -> None:
         name = context.asset_key.path[-1]
@@ -70,21 +70,26 @@ class PartitionIOManager(dg.IOManager):
 
     def load_input(self, context: dg.InputContext) -> Any:
         name = context.asset_key.path[-1]
-        if name in self._loaded:
-            return self._loaded[name]
+        if name in self.loaded:
+            return self.loaded[name]
         with readable_failures():
             value = self.partition.load(name, context.dagster_type.typing_type)
         if bytes_in_memory(value) <= _KEPT_BYTES:
-            self._loaded[name] = value
+            self.loaded[name] = value
         return value
 
 
-@dg.io_manager(
+@dg.io_manager(  # type: ignore[arg-type]  # Dagster takes a generator, as for any resource
     required_resource_keys={PARTITION},
     description="Parquet and JSON in the data home, written atomically.",
 )
-def org_month_io(context: dg.InitResourceContext) -> PartitionIOManager:
-    return PartitionIOManager(getattr(context.resources, PARTITION))
+def org_month_io(context: dg.InitResourceContext) -> Iterator[PartitionIOManager]:
+    manager = PartitionIOManager(getattr(context.resources, PARTITION))
+    try:
+        yield manager
+    finally:
+        # Dagster's objects outlive the run, and a backfill's process goes on to another month.
+        manager.loaded.clear()
 
 
 RESOURCES = {PARTITION: org_month, IO_MANAGER: org_month_io}

@@ -15,6 +15,7 @@ import time
 from datetime import timedelta
 from pathlib import Path
 
+import dagster as dg
 import polars as pl
 from sklearn.metrics import average_precision_score, roc_auc_score
 
@@ -60,7 +61,7 @@ def add_small_drop(drop, known):
 
 
 def by_daemon(home, drop):
-    """Seconds from a finished copy to published scores, with the UI already up."""
+    """Seconds from a finished copy to published scores with the UI up, and from the run's start."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = ["lead-assets", "ui", "--port", str(port)]
@@ -74,7 +75,9 @@ def by_daemon(home, drop):
                 if time.perf_counter() - start > 1800:
                     raise SystemExit("The daemon published nothing.")
                 time.sleep(0.2)
-            return time.perf_counter() - start
+            waited, published_at = time.perf_counter() - start, time.time()
+            with dg.DagsterInstance.from_config(str(home / "dagster")) as instance:
+                return waited, published_at - instance.get_run_records(limit=1)[0].start_time
         finally:
             ui.terminate()
 
@@ -111,8 +114,9 @@ def main():
             print(f"peer      {peer}  {days} days  {quality(org, out, days)}")
             print(f"The full run is {peer.seconds / full.seconds:.1f} times as fast as the peer.")
         if args.daemon:
+            waited, ran = by_daemon(Path(scratch, "watched"), drop)
             print(
-                f"by daemon {by_daemon(Path(scratch, 'watched'), drop):7.2f} s from drop to scores"
+                f"by daemon {waited:7.2f} s from drop to scores, of which the run took {ran:.2f} s"
             )
         add_small_drop(drop, known)
         rescore = run("--rescore")

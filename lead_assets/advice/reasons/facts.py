@@ -5,7 +5,7 @@ subject: someone whose only activity was two visits to the pricing page gets one
 """
 
 from collections import defaultdict
-from functools import reduce
+from functools import partial, reduce
 from itertools import permutations
 
 import numpy as np
@@ -36,7 +36,7 @@ class Facts:
         self.plan, self.present, self.contributions = plan, present, contributions
         self.size = len(present)
         self.features: dict[str, list[Feature]] = defaultdict(list)
-        self.effects: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(self.size, np.float32))
+        self.effects: dict[str, np.ndarray] = defaultdict(partial(np.zeros, self.size, np.float32))
         for feature in plan.features:
             self.features[feature.topic].append(feature)
             self.effects[feature.topic] += contributions[feature.name].to_numpy()
