@@ -40,7 +40,9 @@ class Log:
         subject = pl.col(owner).cast(viewpoints.known, strict=False).to_physical()
         ordered = rows.lazy().with_columns(subject=subject).drop(owner).drop_nulls("subject")
         by = ["subject"] if rows[time].is_sorted() else ["subject", time]
-        return cls(ordered.sort(by, maintain_order=True).collect(), time, viewpoints)
+        return cls(
+            ordered.sort(by, maintain_order=True).collect(engine="in-memory"), time, viewpoints
+        )
 
     def only(self, where: pl.Expr) -> "Log":
         return Log(self.rows.filter(where), self._time, self._viewpoints)

@@ -15,6 +15,9 @@ from lead_assets.settings.identity import IdentitySettings
 # it is an internet provider's, say.
 _DOMAIN_OWNER_SHARE = 0.5
 
+# Stands for a blank clue where that must match other blanks. Ranks begin at 1.
+_BLANK = 0
+
 _IS_PERSON = pl.col("person_id").is_not_null()
 _HAS_ID = pl.col("account_id").is_not_null()
 _MADE = pl.col("from_conversion")
@@ -83,7 +86,14 @@ def _history_groups(members: pl.DataFrame, groups: pl.Series, earlier: pl.Series
 
 def _group(members: pl.DataFrame, settings: IdentitySettings) -> pl.DataFrame:
     members = fence_off(_inherit_from_accounts(members), settings.split_accounts)
-    members = _apply_rules(_fill_countries(trusted_domains(members)))
+    # The rules compare and order their clues many times, which is far quicker with numbers.
+    clues = pl.col("account_id", "company_id", "country", "city", "domain").rank("dense")
+    linked = _apply_rules(
+        _fill_countries(trusted_domains(members.select("member", "fence", clues)))
+    )
+    members = members.with_columns(
+        *linked["group", "rule"], domain=pl.when(linked["domain"].is_not_null()).then("domain")
+    )
     return force_merges(members, settings.merge_accounts)
 
 
@@ -99,7 +109,7 @@ def _apply_rules(members: pl.DataFrame) -> pl.DataFrame:
     # What is left rests on the name alone, so namesakes with different domains stay apart.
     members = members.with_columns(group_domain=domain.min().over("group"))
     namesakes = pl.col("group_domain").drop_nulls().n_unique().over(company, country) > 1
-    name = [fence, company, country, pl.when(namesakes).then("group_domain").fill_null("")]
+    name = [fence, company, country, pl.when(namesakes).then("group_domain").fill_null(_BLANK)]
     members = link(members, "name, one place known", name, apart=_HAS_ID | city.is_not_null())
     one_city = pl.when(city.drop_nulls().n_unique().over(company, country) <= 1).then(True)
     return link(members, "name, one place known", [*name, one_city], apart=_HAS_ID)
@@ -147,4 +157,4 @@ def _fill_countries(members: pl.DataFrame) -> pl.DataFrame:
         )
 
     guesses = only_country("company_id", "city"), only_country("domain"), only_country("company_id")
-    return members.with_columns(country=pl.coalesce("country", *guesses, pl.lit("")))
+    return members.with_columns(country=pl.coalesce("country", *guesses, _BLANK))

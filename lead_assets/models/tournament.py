@@ -61,7 +61,8 @@ def _crown(training: TrainingSet, trials: Trials, pinned: str | None) -> Tournam
     splits = [*design.folds] or [design.whole]
     if champion == SCORECARD and design.folds:  # New rows get the points that are printed.
         splits = [*splits, design.whole]
-    jobs = {(name, split): None for name in members for split in splits}
+    # A blend lists its slowest member last. Started first, it leaves no core waiting at the end.
+    jobs = {(name, split): None for name in reversed(members) for split in splits}
     if SCORECARD in held_out:
         jobs[SCORECARD, design.whole] = None
     trials.fit(list(jobs))

@@ -115,11 +115,12 @@ class Trials:
 
     def _hold_out(self, fitted: Callable[[Split], Model | Ensemble], raw: Calibration) -> HeldOut:
         models = [fitted(split) for split in (self.design.choosing, *self.design.reporting)]
-        outputs = [model.predict(rows) for model, rows in zip(models, self._tests, strict=True)]
+        jobs = [*zip(models, self._tests, strict=True), (models[1], self.choosing.rows)]
+        *outputs, for_level = side_by_side(lambda job: job[0].predict(job[1]), jobs)
         if not all(np.isfinite(output).all() for output in outputs):
             raise ArithmeticError("Some of its outputs are not numbers.")
         calibration = raw.sloped(outputs[0], self.choosing)
-        calibration = calibration.levelled(models[1].predict(self.choosing.rows), self.choosing)
+        calibration = calibration.levelled(for_level, self.choosing)
         return HeldOut(outputs[0], np.concatenate(outputs[1:]), calibration)
 
     @contextmanager
