@@ -11,6 +11,7 @@ from lead_assets.crm.outcomes import choose_outcome
 from lead_assets.crm.sources import Source, read_sources
 from lead_assets.crm.tables import DropSummary, Tables
 from lead_assets.features.build import build_training_set
+from lead_assets.features.candidates import find_candidates
 from lead_assets.features.horizon import find_horizon
 from lead_assets.features.labels import build_labels
 from lead_assets.features.timelines import build_timelines
@@ -109,7 +110,9 @@ def _describe_learning(
     timelines = build_timelines(people, groups, firms, accounts, *events, summary, settings)
     horizon = find_horizon(timelines, settings)
     labels = build_labels(timelines, "lead", horizon)
-    training = build_training_set(timelines, "lead", labels, horizon, settings)
+    training = build_training_set(
+        timelines, "lead", labels, horizon, find_candidates(timelines, settings)
+    )
 
     _heading("Learning")
     if lack := what_is_lacking(training):

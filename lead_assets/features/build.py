@@ -5,20 +5,15 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import polars as pl
 
-from lead_assets.crm.headers import header_key
-from lead_assets.errors import did_you_mean
+from lead_assets.features.candidates import Candidates
 from lead_assets.features.families import activity, colleagues, profile, rules, sequence
 from lead_assets.features.horizon import Horizon
-from lead_assets.features.labels import accounts_mirror_leads
-from lead_assets.features.leaks.guard import NEAR_UNIQUE, Verdicts, columns_called, guard_columns
 from lead_assets.features.plan import Feature, FeaturePlan, Grain, Vocabulary
 from lead_assets.features.shards import Shards
 from lead_assets.features.snapshots import SUBJECT_COLUMN, Columns, Snapshots
 from lead_assets.features.timelines import Timelines
 from lead_assets.features.training_set import PRESENT_ROWS, TrainingSet
-from lead_assets.features.vocabulary import activity_vocabulary
 from lead_assets.parallel import side_by_side
-from lead_assets.settings.features import FeatureSettings, PointsRule
 
 Families = Sequence[Callable[[Snapshots], Columns]]
 FAMILIES: Families = (
@@ -48,40 +43,28 @@ def build_training_set(
     grain: Grain,
     labels: pl.DataFrame,
     horizon: Horizon,
-    settings: FeatureSettings,
+    candidates: Candidates,
 ) -> TrainingSet:
-    verdicts = guard_columns(timelines, settings)
-    is_funnel, mirrored = timelines.kind == "funnel", accounts_mirror_leads(timelines)
-    vocabulary = activity_vocabulary(timelines, verdicts.ignored_types).model_copy(
-        update={
-            "attributes": verdicts.attributes,
-            "dated": is_funnel,
-            "has_colleagues": not mirrored,
-            "has_deals": is_funnel and not timelines.deals.is_empty(),
-            "rules": _usable_rules(settings.points, timelines, verdicts),
-        }
-    )
-    taught = timelines
-    if not is_funnel and vocabulary.types:
-        taught = timelines.model_copy(update={"events": timelines.events.clear()})
-        verdicts.notes.append(
-            "Activities teach nothing here: without conversion dates, those that came before a "
-            "conversion cannot be told from those that came after. Add `converted_at` to use them."
-        )
+    events, vocabulary = timelines.events, candidates.vocabulary
+    # No snapshot sees the events after the last one, and a flat table's teach nothing.
+    seen = 0
+    if timelines.kind == "funnel" and labels.height:
+        seen = events["occurred_at"].search_sorted(labels["snapshot_at"].sort()[-1])
+    taught = timelines.model_copy(update={"events": events.head(seen)})
     features, columns = compute_features(taught, grain, vocabulary, labels)
     return TrainingSet(
         rows=labels.hstack(columns),
         plan=FeaturePlan(
             grain=grain,
             features=features,
-            dropped_columns={name.removesuffix("_"): why for name, why in verdicts.dropped.items()},
+            dropped_columns=dict(candidates.left_out.iter_rows()),
             vocabulary=vocabulary,
         ),
         kind=timelines.kind,
         horizon_days=horizon.days,
         as_of=timelines.as_of,
-        notes=verdicts.notes,
-        mirrors_leads=grain == "account" and mirrored,
+        notes=candidates.notes,
+        mirrors_leads=grain == "account" and not vocabulary.has_colleagues,
     )
 
 
@@ -153,29 +136,3 @@ def _compute(snapshots: Snapshots, families: Families) -> tuple[list[Feature], l
                 numbers = np.clip(np.asarray(values), -_LARGEST, _LARGEST).astype(np.float32)
                 columns.append(pl.Series(feature.name, numbers, nan_to_null=True))
     return features, columns
-
-
-def _usable_rules(
-    given: list[PointsRule], timelines: Timelines, verdicts: Verdicts
-) -> list[PointsRule]:
-    """The rules with their columns as the drop spells them. None may bring a leak back in."""
-    usable, types = [], timelines.events["type"].unique().sort()
-    for rule in given:
-        if rule.column is None:
-            usable.append(rule)
-            if header_key(typed := rule.activity or "") not in map(header_key, types):
-                hint = did_you_mean(typed, types)
-                verdicts.notes.append(f"A `points` rule names {typed!r}, which nobody did.{hint}")
-        elif not (columns := columns_called(rule.column, timelines)):
-            hint = did_you_mean(rule.column, timelines.attributes.columns)
-            verdicts.notes.append(
-                f"A `points` rule names {rule.column!r}, which is no column.{hint}"
-            )
-        elif verdicts.dropped.get(columns[0], NEAR_UNIQUE) != NEAR_UNIQUE:
-            verdicts.notes.append(
-                f"The `points` rule on {rule.column!r} is not used, as that column was left out. "
-                "List it in `keep_columns` to use it."
-            )
-        else:
-            usable.append(rule.model_copy(update={"column": columns[0]}))
-    return usable

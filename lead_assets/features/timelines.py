@@ -31,6 +31,7 @@ class Timelines(Record):
     attributes: pl.DataFrame
     """One row for each row of `people`: the columns that features and rules may read."""
     events: pl.DataFrame
+    """In time order."""
     deals: pl.DataFrame
     kind: Literal["funnel", "flat"]
     as_of: datetime

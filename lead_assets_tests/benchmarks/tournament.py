@@ -21,6 +21,7 @@ from sklearn.metrics import roc_auc_score
 from lead_assets.crm.cutoff import cut_at
 from lead_assets.crm.drop import read_drop
 from lead_assets.features.build import build_training_set, present_features
+from lead_assets.features.candidates import find_candidates
 from lead_assets.features.horizon import find_horizon
 from lead_assets.features.labels import build_labels
 from lead_assets.features.timelines import build_timelines
@@ -50,7 +51,9 @@ def timelines_of(folder, month, settings):
 def training_and_present(timelines, grain, settings):
     horizon = find_horizon(timelines, settings)
     labels = build_labels(timelines, grain, horizon)
-    training = build_training_set(timelines, grain, labels, horizon, settings)
+    training = build_training_set(
+        timelines, grain, labels, horizon, find_candidates(timelines, settings)
+    )
     return training, present_features(timelines, training.plan)
 
 

@@ -7,6 +7,7 @@ import polars as pl
 
 from lead_assets.crm import tables
 from lead_assets.features.build import build_training_set, features_at
+from lead_assets.features.candidates import find_candidates
 from lead_assets.features.horizon import find_horizon
 from lead_assets.features.labels import build_labels
 from lead_assets.features.timelines import build_timelines
@@ -83,7 +84,9 @@ def training_set_of(timelines, grain="lead", **settings):
     settings = Settings(**settings)
     horizon = find_horizon(timelines, settings)
     labels = build_labels(timelines, grain, horizon)
-    return build_training_set(timelines, grain, labels, horizon, settings)
+    return build_training_set(
+        timelines, grain, labels, horizon, find_candidates(timelines, settings)
+    )
 
 
 def days(numbers):

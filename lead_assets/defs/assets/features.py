@@ -8,6 +8,7 @@ from lead_assets.defs import metadata
 from lead_assets.defs.org_month_asset import asset_for_each_grain, org_month_asset
 from lead_assets.defs.tags import TRAINING
 from lead_assets.features.build import build_training_set, present_features
+from lead_assets.features.candidates import LEFT_OUT, Candidates, find_candidates
 from lead_assets.features.events import TIMELINE_EVENTS
 from lead_assets.features.horizon import CURVE, Horizon, find_horizon
 from lead_assets.features.labels import LABELS, build_labels
@@ -52,6 +53,20 @@ def forecast_horizon(timelines: Timelines, settings: Settings) -> dg.Output:
     return dg.Output(horizon, metadata={"days": horizon.days, "reason": horizon.reason})
 
 
+@org_month_asset("history", LEFT_OUT, table="left_out", stage=TRAINING)
+def feature_candidates(timelines: Timelines, settings: Settings) -> dg.Output:
+    """The columns and activities that the models may learn from, once the leak guard has looked."""
+    found = find_candidates(timelines, settings)
+    vocabulary = found.vocabulary
+    said: metadata.Entries = {
+        "columns": metadata.lines("column", [each.column for each in vocabulary.attributes]),
+        "activity types": metadata.lines("type", [each.name for each in vocabulary.types]),
+        "left out": metadata.table(found.left_out, rows=found.left_out.height),
+        "notes": metadata.lines("note", found.notes),
+    }
+    return dg.Output(found, metadata=said)
+
+
 @asset_for_each_grain("grain_model", LABELS, stage=TRAINING)
 def grain_labels(timelines: Timelines, forecast_horizon: Horizon, grain: Grain) -> pl.DataFrame:
     """Past snapshots of each open {grain}, and whether it converted within the horizon."""
@@ -63,18 +78,17 @@ def grain_features(
     timelines: Timelines,
     grain_labels: pl.DataFrame,
     forecast_horizon: Horizon,
+    feature_candidates: Candidates,
     grain: Grain,
-    settings: Settings,
 ) -> dg.Output:
     """What was known about each {grain} at each labelled snapshot, and nothing later."""
-    training = build_training_set(timelines, grain, grain_labels, forecast_horizon, settings)
-    dropped = [f"{name}: {why}" for name, why in training.plan.dropped_columns.items()]
+    training = build_training_set(
+        timelines, grain, grain_labels, forecast_horizon, feature_candidates
+    )
     families = [feature.family for feature in training.plan.features]
     said: metadata.Entries = {
         "features": len(training.plan.features),
         "families": metadata.counts(pl.Series("family", families, pl.String)),
-        "left out": metadata.lines("column", dropped),
-        "notes": metadata.lines("note", training.notes),
     }
     return dg.Output(training, metadata=said)
 
