@@ -53,7 +53,7 @@ def cold_start(
     if champion == "freshness":
         notes.append(
             "Newer and more completely filled records come first. For a better order, export"
-            " activities or set points in org.yaml."
+            " what buyers did, or set points in org.yaml."
         )
     if pinned not in (None, champion):
         notes.append(f"`model: {pinned}` cannot be used yet. {reasons[pinned]}")

@@ -1,10 +1,12 @@
 import polars as pl
 import pytest
 
+from lead_assets.features.build import present_features
 from lead_assets.features.training_set import TRAINING_ROWS
 from lead_assets.models.scoring import explain, score
 from lead_assets.models.tournament import run_tournament
 from lead_assets.settings import Settings
+from lead_assets_tests.features.orgs import day, timelines_of, training_set_of
 from lead_assets_tests.models.simulated import FEATURES, snapshots, training_set
 
 
@@ -53,6 +55,16 @@ def test_without_rules_or_activities_newer_and_fuller_records_come_first():
     )
     first, second, third = score(cold("rule", "decay"), present)["score"]
     assert first > second > third
+
+
+@pytest.mark.parametrize("kind", ["Campaign invitation", "unsubscribe"])
+def test_a_log_of_nothing_that_earns_points_does_not_leave_every_score_at_zero(kind):
+    leads = {"lead_id": ["old", "new"], "created_at": [day(0), day(90)]}
+    log = {"lead_id": ["old"], "occurred_at": [day(95)], "type": [kind]}
+    timelines = timelines_of(leads, day(100), activities=log)
+    tournament = run_tournament(training_set_of(timelines), Settings())
+    old, new = score(tournament, present_features(timelines, tournament.plan))["score"]
+    assert new > old
 
 
 def test_a_pinned_model_that_needs_outcomes_waits_for_them():

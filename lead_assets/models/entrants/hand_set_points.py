@@ -5,13 +5,15 @@ from typing import Self
 from lead_assets.models.calibration import ScoreScale
 from lead_assets.models.entrants.points import PointsModel, points_of
 from lead_assets.models.lessons import Lesson
-from lead_assets.models.model import Params
+from lead_assets.models.model import Params, Unfit
 
 
 class HandSetPoints(PointsModel):
     @classmethod
     def fit(cls, lesson: Lesson, params: Params) -> Self:
-        return cls(points=points_of(lesson, "rule", "org.yaml sets no points."))
+        if not (points := points_of(lesson, "rule")):
+            raise Unfit("org.yaml sets no points.")
+        return cls(points=points)
 
     def scale(self) -> ScoreScale:
         """From meeting only the rules that subtract, to meeting only those that add."""

@@ -9,14 +9,11 @@ from lead_assets.features.plan import Family
 from lead_assets.models.calibration import Calibration, ScoreScale
 from lead_assets.models.encoding import numbers
 from lead_assets.models.lessons import Lesson
-from lead_assets.models.model import Model, Terms, Unfit
+from lead_assets.models.model import Model, Terms
 
 
-def points_of(lesson: Lesson, family: Family, if_none: str) -> dict[str, float]:
-    points = {f.name: f.points for f in lesson.features if f.family == family and f.points}
-    if not points:
-        raise Unfit(if_none)
-    return points
+def points_of(lesson: Lesson, family: Family) -> dict[str, float]:
+    return {f.name: f.points for f in lesson.features if f.family == family and f.points}
 
 
 class PointsModel(Model):
