@@ -12,6 +12,8 @@ from lead_assets.records import Record
 MIN_CATEGORY_ROWS = 10
 # Keeps the matrix narrow whatever a column holds.
 MAX_CATEGORIES = 40
+# Up to this many rows, as when one lead is entered, a query costs more than a loop.
+FEW_ROWS = 100
 
 
 def numbers(rows: pl.DataFrame, names: list[str]) -> np.ndarray:
@@ -36,11 +38,18 @@ def common_categories(column: pl.Series) -> list[str]:
 
 def category_places(rows: pl.DataFrame, categories: dict[str, list[str]]) -> list[np.ndarray]:
     """For each named column, each value's place among its categories, or one past the last."""
+    if rows.height <= FEW_ROWS and all(rows[name].dtype == pl.String for name in categories):
+        return [_places_by_loop(rows[name], known) for name, known in categories.items()]
     places = rows.select(
         _text(name).cast(pl.Enum(known), strict=False).to_physical().fill_null(len(known))
         for name, known in categories.items()
     )
     return [column.to_numpy() for column in places]
+
+
+def _places_by_loop(column: pl.Series, known: list[str]) -> np.ndarray:
+    place = {category: index for index, category in enumerate(known)}
+    return np.array([place.get(value or "", len(place)) for value in column.to_list()], int)
 
 
 def _text(name: str) -> pl.Expr:
