@@ -9,21 +9,14 @@ from lead_assets.crm.cutoff import cut_at
 from lead_assets.crm.drop import assemble_drop
 from lead_assets.crm.outcomes import choose_outcome
 from lead_assets.crm.sources import Source, read_sources
-from lead_assets.crm.tables import DropSummary, Tables
-from lead_assets.features.build import build_training_set
-from lead_assets.features.candidates import find_candidates
-from lead_assets.features.horizon import find_horizon
-from lead_assets.features.labels import build_labels
-from lead_assets.features.timelines import build_timelines
-from lead_assets.identity.accounts import group_accounts
-from lead_assets.identity.firmographics import describe_firms
-from lead_assets.identity.names import canonical_names
+from lead_assets.crm.tables import DropSummary
+from lead_assets.features.in_one_go import timelines_from, training_set_from
+from lead_assets.features.training_set import TrainingSet
 from lead_assets.identity.overrides import unmatched_entries
 from lead_assets.identity.people import resolve_people
 from lead_assets.models.cold_start import what_is_lacking
 from lead_assets.months import Month
 from lead_assets.orgs.intake import Intake
-from lead_assets.settings import Settings
 from lead_assets.storage.home import Home
 
 _LINES_SHOWN = 5
@@ -58,7 +51,8 @@ def check(org_name: str) -> None:
     say(_counted(dict(people["status"].value_counts().sort("status").iter_rows())))
     for entry in unmatched_entries(people, tables.accounts, settings):
         say(f"org.yaml merges or splits {entry!r}, which matches nobody.", style="yellow")
-    _describe_learning(people, tables, summary, settings)
+    timelines = timelines_from(people, tables, summary, settings)
+    _describe_learning(training_set_from(timelines, "lead", settings), summary)
 
 
 def _heading(text: str) -> None:
@@ -99,26 +93,13 @@ def _describe_rejected(rejected: pl.DataFrame) -> None:
         show(groups.agg(pl.len().alias("rows"), lines.alias("first lines")))
 
 
-def _describe_learning(
-    people: pl.DataFrame, tables: Tables, summary: DropSummary, settings: Settings
-) -> None:
-    """Builds the leads' training rows, as a run would."""
-    accounts = tables.accounts
-    groups = group_accounts(people, accounts, canonical_names(people, accounts, settings), settings)
-    firms = describe_firms(people, accounts, groups, tables.company_reference, settings)
-    events = (tables.activities, tables.messages, tables.opportunities)
-    timelines = build_timelines(people, groups, firms, accounts, *events, summary, settings)
-    horizon = find_horizon(timelines, settings)
-    labels = build_labels(timelines, "lead", horizon)
-    training = build_training_set(
-        timelines, "lead", labels, horizon, find_candidates(timelines, settings)
-    )
-
+def _describe_learning(training: TrainingSet, summary: DropSummary) -> None:
     _heading("Learning")
     if lack := what_is_lacking(training):
         say(f"A cold start: leads will be ranked, with no probability. {lack}")
     else:
-        kind = f"A funnel with a horizon of {horizon.days} days" if horizon.days else "A flat table"
+        days = training.horizon_days
+        kind = f"A funnel with a horizon of {days} days" if days else "A flat table"
         converters = training.rows.filter("label")["subject_id"].n_unique()
         say(f"{kind}. There is enough to learn from: {converters:,} conversions.")
     for note in training.notes:

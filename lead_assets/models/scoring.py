@@ -108,9 +108,5 @@ def score(tournament: Tournament, present: pl.DataFrame) -> pl.DataFrame:
     return Champion(tournament).score(present)
 
 
-def predict(tournament: Tournament, rows: pl.DataFrame) -> np.ndarray:
-    return Champion(tournament).predict(rows)
-
-
 def explain(tournament: Tournament, rows: pl.DataFrame) -> Explanation:
     return Champion(tournament).explain(rows)

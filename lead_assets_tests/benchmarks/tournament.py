@@ -20,14 +20,8 @@ from sklearn.metrics import roc_auc_score
 
 from lead_assets.crm.cutoff import cut_at
 from lead_assets.crm.drop import read_drop
-from lead_assets.features.build import build_training_set, present_features
-from lead_assets.features.candidates import find_candidates
-from lead_assets.features.horizon import find_horizon
-from lead_assets.features.labels import build_labels
-from lead_assets.features.timelines import build_timelines
-from lead_assets.identity.accounts import group_accounts
-from lead_assets.identity.firmographics import describe_firms
-from lead_assets.identity.names import canonical_names
+from lead_assets.features.build import present_features
+from lead_assets.features.in_one_go import timelines_from, training_set_from
 from lead_assets.identity.people import resolve_people
 from lead_assets.models.entrants import entrants, model_class
 from lead_assets.models.scoring import score
@@ -39,21 +33,12 @@ from lead_assets.settings import Settings
 def timelines_of(folder, month, settings):
     drop = read_drop(folder, sorted(folder.glob("*.csv")), settings)
     tables, summary = cut_at(drop, month)
-    accounts, deals = tables.accounts, tables.opportunities
-    people = resolve_people(tables.leads, accounts, deals, settings)
-    names = canonical_names(people, accounts, settings)
-    groups = group_accounts(people, accounts, names, settings)
-    firms = describe_firms(people, accounts, groups, tables.company_reference, settings, folder)
-    events = tables.activities, tables.messages, deals
-    return build_timelines(people, groups, firms, accounts, *events, summary, settings)
+    people = resolve_people(tables.leads, tables.accounts, tables.opportunities, settings)
+    return timelines_from(people, tables, summary, settings)
 
 
 def training_and_present(timelines, grain, settings):
-    horizon = find_horizon(timelines, settings)
-    labels = build_labels(timelines, grain, horizon)
-    training = build_training_set(
-        timelines, grain, labels, horizon, find_candidates(timelines, settings)
-    )
+    training = training_set_from(timelines, grain, settings)
     return training, present_features(timelines, training.plan)
 
 

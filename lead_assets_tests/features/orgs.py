@@ -6,10 +6,8 @@ import numpy as np
 import polars as pl
 
 from lead_assets.crm import tables
-from lead_assets.features.build import build_training_set, features_at
-from lead_assets.features.candidates import find_candidates
-from lead_assets.features.horizon import find_horizon
-from lead_assets.features.labels import build_labels
+from lead_assets.features.build import features_at
+from lead_assets.features.in_one_go import training_set_from
 from lead_assets.features.timelines import build_timelines
 from lead_assets.identity import tables as identity
 from lead_assets.schema import Schema
@@ -81,12 +79,7 @@ def timelines_of(leads, as_of, settings=None, until=None, **given):
 
 
 def training_set_of(timelines, grain="lead", **settings):
-    settings = Settings(**settings)
-    horizon = find_horizon(timelines, settings)
-    labels = build_labels(timelines, grain, horizon)
-    return build_training_set(
-        timelines, grain, labels, horizon, find_candidates(timelines, settings)
-    )
+    return training_set_from(timelines, grain, Settings(**settings))
 
 
 def days(numbers):

@@ -8,7 +8,7 @@ import pytest
 from lead_assets.models import scoring
 from lead_assets.models.entrants import model_class
 from lead_assets.models.result import Tournament
-from lead_assets.models.scoring import Champion, explain, predict, score
+from lead_assets.models.scoring import Champion, explain, score
 from lead_assets.models.tournament import run_tournament
 from lead_assets.settings import Settings
 from lead_assets.storage.store import Store
@@ -19,7 +19,7 @@ def test_contributions_add_up_and_name_the_features_that_matter(funnel):
     present = snapshots(seed=1)
     explanation = explain(funnel, present)
     total = explanation.base + explanation.contributions.sum_horizontal().to_numpy()
-    assert total == pytest.approx(predict(funnel, present), abs=1e-4)
+    assert total == pytest.approx(Champion(funnel).predict(present), abs=1e-4)
     strength = explanation.contributions.select(pl.all().abs().mean()).row(0, named=True)
     assert set(sorted(strength, key=strength.get)[-3:]) == {"size", "source", "visits"}
 
@@ -60,7 +60,9 @@ def test_no_rows_give_no_scores(funnel):
 
 def test_a_trend_is_followed_past_the_values_that_taught(funnel):
     present = snapshots(200, seed=1)
-    far, further = (predict(funnel, present.with_columns(size=size)) for size in (5.0, 7.0))
+    far, further = (
+        Champion(funnel).predict(present.with_columns(size=size)) for size in (5.0, 7.0)
+    )
     assert np.mean(further - far) > 1.4  # The simulation's own slope gives 2, and trees alone 0.
 
 
@@ -83,4 +85,4 @@ def test_new_rows_of_a_flat_table_get_the_points_that_are_printed():
     tournament = run_tournament(training_set(snapshots(), flat=True), Settings(model="scorecard"))
     blank = snapshots(1).clear(1).with_columns(taught=False)
     printed = tournament.points_table.filter(bin="blank")["points"].sum()
-    assert predict(tournament, blank).tolist() == [printed]
+    assert Champion(tournament).predict(blank).tolist() == [printed]
