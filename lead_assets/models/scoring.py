@@ -1,5 +1,6 @@
 """Using a champion: scores, raw outputs and explanations."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -77,7 +78,7 @@ class Champion:
         def explain_batch(batch: pl.DataFrame) -> tuple[np.ndarray, pl.DataFrame, np.ndarray]:
             base, values = self._ensemble.terms(batch, names)
             total = base + values.sum(axis=0, dtype=float)
-            step = batch.height // CHECKED_ROWS + 1
+            step = max(math.ceil(batch.height / CHECKED_ROWS), 1)
             checked = self._ensemble.predict(batch.gather_every(step))
             if not np.allclose(total[::step], checked, ADDITIVITY_TOLERANCE, ADDITIVITY_TOLERANCE):
                 raise ArithmeticError(f"{self.tournament.champion}'s contributions do not add up.")
