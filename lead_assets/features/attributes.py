@@ -1,5 +1,6 @@
 """Reading the columns of a drop as features."""
 
+import numpy as np
 import polars as pl
 
 from lead_assets.features.names import words_of
@@ -41,13 +42,14 @@ def read_attribute(attributes: pl.DataFrame, attribute: Attribute) -> pl.Series:
 
 def commonest_so_far(subjects: pl.Series, values: pl.Series) -> pl.Series:
     """As each member arrives, the account's commonest value. A tie goes to the earlier."""
-    votes = pl.col("value").cum_count().over("subject", "value")
-    # Subjects are in order, so one running maximum serves them all.
-    standing = pl.col("subject").cast(pl.Int64) * (len(values) + 1) + votes
-    leads = pl.col("standing").cum_max().diff().fill_null(1) > 0
-    winners = (
-        pl.DataFrame({"subject": subjects, "value": values})
-        .with_columns(standing=standing)
-        .select(pl.when(leads).then(pl.int_range(pl.len())).forward_fill())
-    )
-    return values.gather(winners.to_series())
+    owners, rows = subjects.to_numpy().astype(np.int64), np.arange(len(values))
+    choices = values.rank("dense").fill_null(0).to_numpy()
+    ballots = owners * (len(values) + 1) + choices
+    order = np.argsort(ballots, kind="stable")
+    first_alike = np.maximum.accumulate(rows * (np.diff(ballots[order], prepend=-1) > 0))
+    votes = np.empty_like(rows)
+    votes[order] = rows - first_alike + 1
+    # Subjects are in order, so one running maximum serves them all. A blank has no vote.
+    standing = np.maximum.accumulate(owners * (len(values) + 1) + votes * (choices > 0))
+    takes_the_lead = np.diff(standing, prepend=-1) > 0
+    return values.gather(np.maximum.accumulate(rows * takes_the_lead))

@@ -120,9 +120,14 @@ def compute_features(
 
     results = side_by_side(compute_shard, range(count))
     order = pl.Series(np.argsort(np.concatenate(shards.places)))
-    features = results[0][0]
-    # Popped, so that each shard's column is freed as the whole one is made.
-    return features, [pl.concat(part.pop(0) for _, part in results).gather(order) for _ in features]
+    features, parts = results[0][0], [dict(enumerate(columns)) for _, columns in results]
+    del results
+
+    def whole_column(place: int) -> pl.Series:
+        # Popped, so that each shard's column is freed as the whole one is made.
+        return pl.concat([part.pop(place) for part in parts], rechunk=True).gather(order)
+
+    return features, side_by_side(whole_column, range(len(features)))
 
 
 def _compute(snapshots: Snapshots, families: Families) -> tuple[list[Feature], list[pl.Series]]:

@@ -19,13 +19,17 @@ FEW_ROWS = 100
 def numbers(rows: pl.DataFrame, names: list[str]) -> np.ndarray:
     """These columns as a matrix in which blanks and infinities are NaN."""
     matrix = np.empty((rows.height, len(names)), np.float32, order="F")
+    _copy_numbers(rows, names, matrix)
+    return matrix
+
+
+def _copy_numbers(rows: pl.DataFrame, names: list[str], matrix: np.ndarray) -> None:
     for place, name in enumerate(names):
         column = rows[name]
         matrix[:, place] = (
             column if column.dtype == pl.Float32 else column.cast(pl.Float32)
         ).to_numpy()
     matrix[np.isinf(matrix)] = np.nan
-    return matrix
 
 
 def common_categories(column: pl.Series) -> list[str]:
@@ -75,9 +79,11 @@ class Encoding(Record):
     def matrix(self, rows: pl.DataFrame) -> np.ndarray:
         matrix = np.zeros((rows.height, len(self.sources)), np.float32, order="F")
         start = len(self.numeric)
-        matrix[:, :start] = numbers(rows, self.numeric)
+        _copy_numbers(rows, self.numeric, matrix[:, :start])
         every_place = category_places(rows, self.categories)
         for known, places in zip(self.categories.values(), every_place, strict=True):
-            matrix[:, start : start + len(known)] = places[:, None] == np.arange(len(known))
+            # Written column by column, as the matrix lies in memory.
+            flags = np.arange(len(known), dtype=places.dtype)[:, None] == places
+            matrix.T[start : start + len(known)] = flags
             start += len(known)
         return matrix
