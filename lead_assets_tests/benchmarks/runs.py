@@ -14,6 +14,7 @@ import tempfile
 import time
 from datetime import timedelta
 from pathlib import Path
+from statistics import fmean
 
 import dagster as dg
 import polars as pl
@@ -26,6 +27,7 @@ from lead_assets_tests.benchmarks.measure import environment, measure
 LATER_MONTHS = 6
 MONTH = LAST_MONTH.plus(-LATER_MONTHS)
 ORG = "simulated"
+RUNS_EACH_SIDE = 3
 
 
 def simulate_history(leads, seed):
@@ -82,6 +84,22 @@ def by_daemon(home, drop):
             ui.terminate()
 
 
+def fresh_run_seconds(drop):
+    with tempfile.TemporaryDirectory() as home:
+        shutil.copytree(drop, Path(home, "drops", ORG))
+        return measure("lead-assets", "run", "--org", ORG, home=home).seconds
+
+
+def beside_peer(command, org, drop, days, out):
+    """The peer's minutes average out a shared host's swings. One short run of ours would not."""
+    ours = [fresh_run_seconds(drop) for _ in range(RUNS_EACH_SIDE)]
+    peer = measure(*shlex.split(command), drop, MONTH, days, out)
+    ours += [fresh_run_seconds(drop) for _ in range(RUNS_EACH_SIDE)]
+    print(f"peer      {peer}  {days} days  {quality(org, out, days)}")
+    print(f"Full runs before and after it: {', '.join(f'{each:.1f}' for each in ours)} s.")
+    print(f"On average they are {peer.seconds / fmean(ours):.1f} times as fast as the peer.")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--leads", type=int, default=125_000)
@@ -109,10 +127,7 @@ def main():
         days = json.loads((exports / "summary.json").read_bytes())["horizon_days"]
         print(f"full run  {full}  {days} days  {quality(org, exports / 'leads.csv', days)}")
         if args.peer:
-            out = Path(scratch, "peer.csv")
-            peer = measure(*shlex.split(args.peer), drop, MONTH, days, out)
-            print(f"peer      {peer}  {days} days  {quality(org, out, days)}")
-            print(f"The full run is {peer.seconds / full.seconds:.1f} times as fast as the peer.")
+            beside_peer(args.peer, org, drop, days, Path(scratch, "peer.csv"))
         if args.daemon:
             waited, ran = by_daemon(Path(scratch, "watched"), drop)
             print(
