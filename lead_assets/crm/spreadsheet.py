@@ -21,4 +21,4 @@ def _as_text(column: pl.Series) -> pl.Series:
         return column
     text = column.cast(pl.String)
     runs = (text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)).fill_null(False)
-    return ("'" + text).zip_with(runs, text)
+    return ("'" + text).zip_with(runs, text) if runs.any() else text
