@@ -42,14 +42,15 @@ def read_attribute(attributes: pl.DataFrame, attribute: Attribute) -> pl.Series:
 
 def commonest_so_far(subjects: pl.Series, values: pl.Series) -> pl.Series:
     """As each member arrives, the account's commonest value. A tie goes to the earlier."""
-    owners, rows = subjects.to_numpy().astype(np.int64), np.arange(len(values))
+    rows = np.arange(len(values))
+    # Subjects are in order. With a range of numbers each, one sort or maximum serves them all.
+    floors = subjects.to_numpy().astype(np.int64) * (len(values) + 1)
     choices = values.rank("dense").fill_null(0).to_numpy()
-    ballots = owners * (len(values) + 1) + choices
+    ballots = floors + choices
     order = np.argsort(ballots, kind="stable")
     first_alike = np.maximum.accumulate(rows * (np.diff(ballots[order], prepend=-1) > 0))
     votes = np.empty_like(rows)
     votes[order] = rows - first_alike + 1
-    # Subjects are in order, so one running maximum serves them all. A blank has no vote.
-    standing = np.maximum.accumulate(owners * (len(values) + 1) + votes * (choices > 0))
+    standing = np.maximum.accumulate(floors + votes * (choices > 0))  # A blank has no vote.
     takes_the_lead = np.diff(standing, prepend=-1) > 0
     return values.gather(np.maximum.accumulate(rows * takes_the_lead))
