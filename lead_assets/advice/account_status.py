@@ -26,9 +26,9 @@ def account_statuses(
         is_open = pl.col("closed_at").is_null() & pl.col("won").is_null()
         links = {"lead_id": members.explode("lead_id"), "account_id": account_groups}
         deals = pl.concat(
-            opportunities.join(link.select(key, "account_key").unique(), on=key).select(
-                "account_key", "won", open=is_open
-            )
+            opportunities.select(key, "won", "closed_at")
+            .join(link.select(key, "account_key").unique(), on=key)
+            .select("account_key", "won", open=is_open)
             for key, link in links.items()
         )
     status = (

@@ -20,6 +20,8 @@ def erase(org_name: str) -> None:
         for run in instance.get_runs(dg.RunsFilter(tags={ORG_TAG: org.name})):
             if run.is_finished:
                 instance.delete_run(run.run_id)
+    for line in erasure.matches:
+        say(line)
     say(f"The suppressed people are gone from the assets, exports, ledger and runs of {org.name}.")
     if erasure.files_that_hold_them:
         say("These files of yours still hold them, and were left alone:", style="yellow")

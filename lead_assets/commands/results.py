@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from lead_assets.commands.console import say, show
+from lead_assets.crm.tables import DropSummary
 from lead_assets.orgs.partition import Partition
 
 _TOP_LEADS = 5
@@ -25,7 +26,16 @@ def print_results(partition: Partition) -> None:
     for note in summary["notes"]:
         say(f"Note: {note}", style="yellow")
     _show_top_leads(partition)
+    print_warnings(partition)
     say(f"Results are in {partition.exports}")
+
+
+def print_warnings(partition: Partition) -> None:
+    warnings = partition.store.read("drop_summary", DropSummary).warnings
+    for warning in warnings:
+        say(f"Warning: {warning}", style="bold yellow")
+    if warnings:
+        say(f"`lead-assets check --org {partition.org.name}` prints what to put in org.yaml.")
 
 
 def print_one_line(partition: Partition) -> None:

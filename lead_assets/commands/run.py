@@ -6,7 +6,7 @@ from multiprocessing import get_context
 
 from lead_assets.commands.console import progress, say
 from lead_assets.commands.launch import launch
-from lead_assets.commands.results import print_one_line, print_results
+from lead_assets.commands.results import print_one_line, print_results, print_warnings
 from lead_assets.errors import InputError
 from lead_assets.months import FIRST_MONTH, Month
 from lead_assets.orgs.intake import Intake
@@ -71,4 +71,5 @@ def backfill(org: Org, trains: dict[Month, bool]) -> None:
                 print_one_line(Partition(Intake(org), month))
     finally:
         pool.shutdown(cancel_futures=True)
+    print_warnings(Partition(Intake(org), max(trains)))
     say(f"Results are in {org.exports}")

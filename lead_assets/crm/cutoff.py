@@ -4,7 +4,8 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
-from lead_assets.crm.cells.reader import NO_VALUE, STANDARD_TIME, real_times
+from lead_assets.crm.cells.kinds import NO_VALUE
+from lead_assets.crm.cells.reader import STANDARD_TIME, real_times
 from lead_assets.crm.outcomes import choose_outcome, deal_outcomes
 from lead_assets.crm.tables import ACCOUNTS, LEADS, Drop, DropSummary, Tables
 from lead_assets.crm.timeline import happenings, latest_before, midnight_after, observed_until
@@ -144,4 +145,5 @@ def _summarise(drop: Drop, tables: Tables, month: Month) -> DropSummary:
         rejected_rows=drop.rejected_rows.height,
         withheld_columns=drop.withheld_columns,
         notes=[*drop.notes, *stopped],
+        warnings=drop.warnings,
     )

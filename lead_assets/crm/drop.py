@@ -15,46 +15,47 @@ from lead_assets.settings import Settings
 
 # Local times that were taken for UTC can be this far ahead of the clock.
 CLOCK_SLACK = timedelta(hours=14)
-_FILES_NAMED = 5
 
 
 def read_drop(folder: Path, files: list[Path], settings: Settings) -> Drop:
-    """Everything in the files, merged, before any cutoff."""
-    return assemble_drop(read_sources(folder, files, settings), settings)
+    """Everything in the files, merged, before any cutoff. Raises while there is a question."""
+    sources = read_sources(folder, files, settings)
+    if refusal := sources.proposal.refusal() or lack_of_people(sources):
+        raise InputError(refusal)
+    return assemble_drop(sources, settings)
+
+
+def lack_of_people(sources: Sources) -> str | None:
+    if any(source.reading.table == "leads" for source in sources.tables):
+        return None
+    return (
+        "The drop holds deals but no leads or contacts, and only people and their accounts are "
+        "scored. Add an export of the people. If each deal is itself a lead, give its file "
+        "`table: leads` under `files` in org.yaml."
+    )
 
 
 def assemble_drop(sources: Sources, settings: Settings) -> Drop:
     parts = sources.parts()
-    if not any(part.layout.table == "leads" for part in parts):
-        seen = "".join(
-            f" {s.sheet.name} is {s.understood_as}." for s in sources.tables[:_FILES_NAMED]
-        )
-        raise InputError(
-            f"No file holds leads or contacts.{seen} Add such a file, or name its headers in "
-            "org.yaml, as in `columns: {lead_id: Customer No, converted: Bought}`."
-        )
     now = min(utc_now() + CLOCK_SLACK, Month.current().cutoff)
     tables, left_out = assemble_tables(parts, now)
-    unread = [
-        f"{source.sheet.name} is {source.understood_as}."
-        for source in sources.tables
-        if source.understood_as.startswith("not understood")
-    ]
     sizes = {table: getattr(tables, table).height for table in SCHEMAS if table != "rejected_rows"}
+    described = [part for part in parts if part.layout.table != "opportunities"]
     return Drop(
         **dict(tables),
         files=_list_files(sources, tables.rejected_rows),
         row_counts={table: rows for table, rows in sizes.items() if rows},
         newest_at=latest_before(now, [happenings(tables)]),
         outcome=settings.outcome,
-        withheld_columns={header: why for part in parts for header, why in part.withheld.items()},
-        notes=[*unread, *(note for part in parts for note in part.notes), *left_out],
+        withheld_columns={name: why for part in described for name, why in part.withheld.items()},
+        notes=[*(note for part in parts for note in part.notes), *left_out],
+        warnings=sources.proposal.warnings,
     )
 
 
 def _list_files(sources: Sources, rejected_rows: pl.DataFrame) -> pl.DataFrame:
     rejected = dict(rejected_rows["file"].value_counts().iter_rows())
-    sheets = [(source.sheet, source.understood_as) for source in sources.tables]
+    sheets = [(source.reading.sheet, source.reading.understood_as) for source in sources.tables]
     sheets += [(sheet, "the suppression list") for sheet in sources.suppression_lists]
     rows = [
         (sheet.name, what, sheet.rows.height, rejected.get(sheet.name, 0)) for sheet, what in sheets

@@ -26,6 +26,21 @@ def clean_ids(ids: pl.Series, file: str) -> pl.Series:
     return _lengthened(ids.str.replace_all(r"[,\s]", "").zip_with(is_grouped, ids))
 
 
+def row_ids(file: str, rows: int) -> pl.Series:
+    """For records that have no id of their own."""
+    return f"{file}:" + (pl.int_range(rows, eager=True) + 1).cast(pl.String)
+
+
+def comparable(cells: pl.Series) -> pl.Series:
+    """Keys without what differs between two files' spellings of them.
+
+    >>> comparable(pl.Series(["GTX Pro", "gtxpro", "12.0"])).to_list()
+    ['gtxpro', 'gtxpro', '12']
+    """
+    plain = _lengthened(cells.str.replace(_AS_FLOAT, "$1"))
+    return plain.str.to_lowercase().str.replace_all(r"[\s,_-]", "")
+
+
 def listed_ids(name: str) -> pl.Expr:
     """The ids in a cell such as `12;34` or `["12", "34"]`."""
     return pl.col(name).str.extract_all(r"[^\s;,\[\]\"]+")

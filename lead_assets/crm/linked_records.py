@@ -2,15 +2,8 @@
 
 import polars as pl
 
+from lead_assets.crm.addresses import usable_address
 from lead_assets.graphs import lowest_connected
-
-_ADDRESS = r"^[^@\s]+@[^@\s]+$"
-# What people type to get past a form says nothing about who they are.
-_PLACEHOLDER = r"^(no|none|na|n/a|no[-_.]?e?mail|no[-_.]?reply|unknown|test|asdf|x+|null)@"
-
-
-def usable_address(email: pl.Expr) -> pl.Expr:
-    return pl.when(email.str.contains(_ADDRESS) & ~email.str.contains(_PLACEHOLDER)).then(email)
 
 
 def first_records(leads: pl.DataFrame, *, by_address: bool = True) -> pl.Series:

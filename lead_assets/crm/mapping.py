@@ -1,12 +1,19 @@
 """The form in which each system's files are described."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import polars as pl
 
 from lead_assets.crm.headers import header_key
+
+# Field: the sheet's columns that hold it, best first.
+Positions = dict[str, list[int]]
+
+# Objects of nested JSON that only hold a record's own fields.
+_WRAPPERS = ("properties.", "fields.", "attributes.", "traits.", "data.", "contact.", "lead.")
 
 
 def keys(headers: str) -> list[str]:
@@ -27,7 +34,8 @@ class Layout:
     needs: tuple[str, ...] = ()
     """Fields whose column must be there. `a|b` needs either."""
     marks: str = ""
-    """Headers that tell it from its neighbours. It takes one, a `file_names` or an `id_prefix`."""
+    """Headers that tell it from its neighbours. It takes one, a `file_names` or an `id_prefix`.
+    `a+b` is a mark only where both are there."""
     unless: str = ""
     """Headers that rule it out."""
     file_names: str = ""
@@ -42,6 +50,8 @@ class Layout:
     """Reason: a pattern for the keys of further columns that are not copied."""
     derive: Callable[[pl.DataFrame], pl.DataFrame] | None = None
     """The system's own rules, over the typed fields. Every field of the table is there."""
+    role: Literal["lead", "contact"] | None = None
+    """In a CRM where converting a lead makes a contact, which of the two this is."""
 
     @property
     def title(self) -> str:
@@ -51,8 +61,16 @@ class Layout:
     def header_keys(self) -> dict[str, list[str]]:
         return {name: keys(headers) for name, headers in self.columns.items()}
 
+    @cached_property
+    def mark_keys(self) -> list[set[str]]:
+        return [set(map(header_key, mark.split("+"))) for mark in self.marks.split("|") if mark]
+
+    def missing(self, fields: Collection[str]) -> list[str]:
+        lacking = (need for need in self.needs if not any(f in fields for f in need.split("|")))
+        return [need.replace("|", " or ") for need in lacking]
+
     def key(self, header: str) -> str:
-        for prefix in self.header_prefixes:
+        for prefix in (*self.header_prefixes, *_WRAPPERS):
             if header.lower().startswith(prefix):
                 return header_key(header[len(prefix) :])
         return header_key(header)

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from lead_assets.crm.tables import OPPORTUNITIES
 from lead_assets.settings.reading import Outcome
 
 
@@ -19,7 +20,7 @@ def choose_outcome(
 
 def deal_outcomes(opportunities: pl.DataFrame, outcome: Outcome) -> pl.DataFrame:
     """The deals that count, with the time at which they did in `converted_at`."""
-    opportunities = opportunities.filter(~pl.col("renewal").fill_null(False))
+    opportunities = opportunities.select(*OPPORTUNITIES.columns).remove("renewal")
     if outcome == "opportunity_won":
         return opportunities.filter("won").with_columns(converted_at="closed_at")
     return opportunities.with_columns(converted_at="created_at")

@@ -8,8 +8,10 @@ from lead_assets.schema import FLAG, NUMBER, TEXT, TIME
 # Until the tables are finished, a further column's name begins with this, and so clashes with none.
 FURTHER = "+"
 
+OPT_OUTS = ["email_opt_out", "sms_opt_out", "do_not_call"]
+
 # A layout may also map fields that only its own rules see. They are text, or times if `*_at`.
-_VERSION = {"modified_at": TIME, "deleted": FLAG, "is_current": FLAG}
+_VERSION = {"modified_at": TIME, "deleted": FLAG, "is_current": FLAG, "version_at": TIME}
 _MERGES = {"merged_ids": TEXT, "merged_into": TEXT}
 
 FIELDS: dict[str, dict[str, pl.DataType]] = {
@@ -18,7 +20,13 @@ FIELDS: dict[str, dict[str, pl.DataType]] = {
         **_VERSION,
         **_MERGES,
         "customer_at": TIME,
+        "status_at": TIME,
         "opportunity_ids": TEXT,
+        "conversion_id": TEXT,
+        "other_emails": TEXT,
+        # The parts of their name, which only tell apart people who share an address.
+        "name_1": TEXT,
+        "name_2": TEXT,
     },
     "accounts": {**tables.ACCOUNTS.types, **_VERSION, **_MERGES},
     "activities": {
@@ -42,11 +50,21 @@ FIELDS: dict[str, dict[str, pl.DataType]] = {
         "lead_ids": TEXT,
         "closed": FLAG,
         "stage": TEXT,
+        "stage_is": TEXT,  # won, lost or open, by its words
         "deal_type": TEXT,
         "deal_name": TEXT,
     },
     "messages": {**tables.MESSAGES.types, "email": TEXT},
     "company_reference": tables.COMPANY_REFERENCE.types,
+    "conversions": {
+        "lead_id": TEXT,
+        "email": TEXT,
+        "conversion_id": TEXT,
+        "converted": FLAG,
+        "converted_at": TIME,
+        **_VERSION,
+    },
+    "opt_outs": {"lead_id": TEXT, "email": TEXT, **dict.fromkeys(OPT_OUTS, FLAG)},
     "deal_links": {"link_id": TEXT, "opportunity_id": TEXT, "lead_id": TEXT, "account_id": TEXT}
     | _VERSION,
     "account_links": {"lead_id": TEXT, "account_id": TEXT},
@@ -59,6 +77,8 @@ FIELDS: dict[str, dict[str, pl.DataType]] = {
         "occurred_at": TIME,
         "type": TEXT,
         "user_agent": TEXT,
+        "done": FLAG,
+        **_VERSION,
     },
 }
 
@@ -80,5 +100,3 @@ HAPPENINGS = {
     "opportunities": ["created_at", "closed_at"],
     "messages": ["sent_at"],
 }
-
-OPT_OUTS = ["email_opt_out", "sms_opt_out", "do_not_call"]

@@ -1,22 +1,27 @@
 """Keeps the people on the org's suppression list out of everything that is read."""
 
-import re
-from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 
+from lead_assets.crm.addresses import (
+    shared_addresses,
+    usable_address,
+    with_repeated_addresses,
+    without_shared,
+)
+from lead_assets.crm.cells.kinds import ADDRESS
 from lead_assets.crm.extraction import Part
 from lead_assets.crm.files.sheet import Sheet
-from lead_assets.crm.headers import header_key
-from lead_assets.crm.ids import clean_ids, listed_ids
-from lead_assets.crm.linked_records import first_records, usable_address
-from lead_assets.crm.mapping import keys
+from lead_assets.crm.ids import listed_ids
+from lead_assets.crm.linked_records import first_records
+from lead_assets.crm.suppression_lists import ENTRIES, read_entries
 from lead_assets.schema import TEXT
 from lead_assets.settings import Settings
 
-_ADDRESS = r"[\w.%+'-]+@[\w-]+(\.[\w-]+)+"
-_ID_HEADERS = keys("lead_id|id|Record ID|Contact ID|Prospect ID")
+_LINKS = ["converted_to", "same_as", "merged_into", "merged_ids"]
+_FACTS = ["lead_id", "email", "other_emails", "name_1", "name_2", "company", "created_at", *_LINKS]
 
 
 @dataclass(frozen=True)
@@ -25,16 +30,31 @@ class Suppressed:
 
     lead_ids: list[str]
     addresses: list[str]
+    entries: pl.DataFrame = field(
+        default_factory=lambda: ENTRIES.empty().with_columns(matched=False)
+    )
+    """The list as typed, and whether each entry is anybody's. It is never stored."""
 
     def __bool__(self) -> bool:
         return bool(self.lead_ids or self.addresses)
 
+    def unmatched(self, also_known: Collection[str] = ()) -> list[str]:
+        """The entries that are nobody's, in the drop or among these ids and addresses."""
+        is_found = pl.col("matched") | pl.col("value").is_in(list(also_known))
+        rows = self.entries.filter(~is_found.any().over("entry"))
+        return rows["entry"].unique(maintain_order=True).to_list()
+
+    def describe(self, also_known: Collection[str] = ()) -> list[str]:
+        total, unmatched = self.entries["entry"].n_unique(), self.unmatched(also_known)
+        count = f"Suppression list: {total - len(unmatched):,} of {total:,} entries matched."
+        return [count + " These match nobody:" * bool(unmatched), *(f"  {e}" for e in unmatched)]
+
     def mentions(self, cells: pl.Series) -> pl.Series:
         """Which cells have one of the addresses in them, as a referral or a link may."""
         texts = cells.filter(cells.str.contains("@|%40")).unique()
-        found = texts.str.to_lowercase().str.replace_all("%40", "@").str.extract_all(_ADDRESS)
-        hits = found.list.eval(pl.element().is_in(self.addresses)).list.any()
-        return cells.is_in(texts.filter(hits).implode()).fill_null(False)
+        spaced = texts.str.to_lowercase().str.replace_all("%40", "@").str.replace_all("[&=]", " ")
+        hits = spaced.str.extract_all(ADDRESS).list.eval(pl.element().is_in(self.addresses))
+        return cells.is_in(texts.filter(hits.list.any()).implode()).fill_null(False)
 
     def owns(self, rows: pl.DataFrame) -> pl.Series:
         """Which rows of a staging table are about one of the people."""
@@ -43,44 +63,43 @@ class Suppressed:
         return rows.with_columns(owned=pl.any_horizontal(False, *tests).fill_null(False))["owned"]
 
 
-def is_suppression_list(name: str) -> bool:
-    return bool(re.match(r"suppress(ed|ions?)?(list)?([^a-z]|$)", PurePosixPath(name).name.lower()))
-
-
 def find_people(lists: list[Sheet], parts: list[Part], settings: Settings) -> Suppressed:
     """The listed people, followed through every version of every record that is theirs."""
-    entries = pl.concat([pl.Series(settings.suppress, dtype=TEXT), *map(_entries, lists)])
-    entries = entries.drop_nulls().str.strip_chars().alias("suppress")
-    is_address = entries.str.contains("@")
-    addresses = entries.filter(is_address).str.to_lowercase()
-    addresses = addresses.str.extract(f"({_ADDRESS})").fill_null(addresses)
-    ids = clean_ids(entries.filter(~is_address), "The suppression list")
-    names = [
-        "lead_id",
-        "email",
-        "created_at",
-        "converted_to",
-        "same_as",
-        "merged_into",
-        "merged_ids",
-    ]
-    versions = [part.rows.select(names) for part in parts if part.layout.table == "leads"]
-    if len(entries) and versions:
-        others = pl.concat_str("lead_id", *names[3:], separator=";", ignore_nulls=True)
-        records = pl.concat(versions).with_columns(same_as=others)
-        records = records.with_columns(ids=listed_ids("same_as"))
-        records = records.with_columns(same_as=pl.col("ids").list.join(";"))
-        is_listed = pl.col("email").is_in(addresses.implode()).fill_null(False)
-        is_listed |= pl.col("ids").list.eval(pl.element().is_in(ids.implode())).list.any()
-        is_listed |= pl.col("lead_id").is_in(ids.implode())
-        theirs = records.with_columns(person=first_records(records)).filter(
-            is_listed.any().over("person")
-        )
-        ids = pl.concat([ids, theirs["lead_id"], theirs["ids"].explode()])
-        addresses = pl.concat(
-            [addresses, theirs.select(usable_address(pl.col("email"))).to_series()]
-        )
-    return Suppressed(*(found.drop_nulls().unique().sort().to_list() for found in (ids, addresses)))
+    if not (lists or settings.suppress):
+        return Suppressed([], [])
+    entries = read_entries(lists, settings.suppress)
+    versions = [part.rows.select(_FACTS) for part in parts if part.layout.table == "leads"]
+    records = pl.concat(versions) if versions else pl.DataFrame(schema=dict.fromkeys(_FACTS, TEXT))
+    records = records.with_columns(
+        same_as=pl.concat_str("lead_id", *_LINKS, separator=";", ignore_nulls=True),
+        addresses=pl.concat_str("email", "other_emails", separator=" ", ignore_nulls=True),
+    ).with_columns(
+        ids=pl.concat_list("lead_id", listed_ids("same_as")),
+        addresses=pl.concat_list("email", pl.col("addresses").str.extract_all(ADDRESS)),
+    )
+    typed_ids = entries.filter(~pl.col("is_address"))["value"]
+    meant = _ids_meant(typed_ids, records["ids"].explode().drop_nulls().unique())
+    ids = pl.concat([typed_ids, meant["id"]])
+    addresses = entries.filter("is_address")["value"]
+    known = [meant["typed"], records["addresses"].explode()]
+    known += [part.rows["email"] for part in parts if "email" in part.rows]
+    entries = entries.with_columns(matched=pl.col("value").is_in(pl.concat(known).implode()))
+
+    is_listed = pl.any_horizontal(
+        pl.col(name).list.eval(pl.element().is_in(values.implode())).list.any()
+        for name, values in (("ids", ids), ("addresses", addresses))
+    )
+    shared = shared_addresses(with_repeated_addresses(records))
+    records = records.with_columns(same_as=pl.col("ids").list.join(";"))
+    person = first_records(without_shared(records, shared))
+    theirs = records.with_columns(person=person).filter(is_listed.any().over("person"))
+    own = theirs.select(pl.col("addresses").explode()).filter(~pl.first().is_in(shared))
+    found = (
+        pl.concat([ids, theirs["ids"].explode()]),
+        pl.concat([addresses, own.select(usable_address(pl.first())).to_series()]),
+    )
+    lead_ids, all_addresses = (each.drop_nulls().unique().sort().to_list() for each in found)
+    return Suppressed(lead_ids, all_addresses, entries)
 
 
 def without(part: Part, suppressed: Suppressed) -> Part:
@@ -97,13 +116,18 @@ def holds(sheet: Sheet, part: Part | None, suppressed: Suppressed) -> bool:
     return any(suppressed.mentions(sheet.column(at)).any() for at in range(len(sheet.headers)))
 
 
-def _entries(sheet: Sheet) -> pl.Series:
-    """A list needs no header. One with several columns gives its addresses and its id column."""
-    found = [pl.Series(dtype=TEXT)]
-    for position, header in enumerate(sheet.headers):
-        cells, has_ids = sheet.column(position), header_key(header) in _ID_HEADERS
-        if re.search(r"[@\d]", header):
-            cells = pl.concat([pl.Series([header]), cells])
-        is_whole = has_ids or len(sheet.headers) == 1
-        found.append(cells if is_whole else cells.filter(cells.str.contains("@")))
-    return pl.concat(found)
+def _ids_meant(typed: pl.Series, known: pl.Series) -> pl.DataFrame:
+    """Each `typed` id with each `id` that it may mean: with or without its table's prefix, and
+    failing that in another letter case or without its leading zeros."""
+    wanted = typed.unique().to_frame("typed")
+    ids = known.to_frame("id").with_columns(bare=pl.col("id").str.replace(r"^[^:.]+:", ""))
+    exact = pl.concat(
+        wanted.join(ids.select("id", typed=name), on="typed") for name in ("id", "bare")
+    )
+
+    def loose(name: str) -> pl.Expr:
+        return pl.col(name).str.to_lowercase().str.strip_chars_start("0")
+
+    rest = wanted.join(exact, on="typed", how="anti").with_columns(loose=loose("typed"))
+    near = rest.join(ids.with_columns(loose=loose("bare")), on="loose")
+    return pl.concat([exact, near["typed", "id"]])

@@ -45,6 +45,7 @@ LEADS = Schema(
         **_CRM_OBJECT,
         "same_as": (TEXT, "Their ids in a CRM that this one is synced with, joined by `;`"),
         "converted_to": (TEXT, "The contact that this lead became"),
+        "disqualified": (FLAG, "Sales gave up on them, and nothing says when"),
     },
     key=("lead_id",),
 )
@@ -78,7 +79,7 @@ OPPORTUNITIES = Schema(
         "opportunity_id": (TEXT, "The CRM's id; repeated for each contact on the deal"),
         "lead_id": (TEXT, "A contact on the deal"),
         "account_id": (TEXT, "The CRM's account"),
-        "created_at": (TIME, "When it opened"),
+        "created_at": (TIME, "When it opened, if that is known"),
         "closed_at": (TIME, "When it closed; blank while open"),
         "won": (FLAG, "Blank while open"),
         "amount": (NUMBER, "Its value"),
@@ -115,6 +116,7 @@ class Tables(Record):
     """An org's native tables. One that the drop lacks is empty.
 
     Further columns of `leads` and `accounts` keep the user's headers, and are candidate features.
+    Those of `opportunities` are kept as text.
     """
 
     leads: pl.DataFrame
@@ -139,7 +141,7 @@ SCHEMAS = {
 FILES = Schema(
     {
         "file": (TEXT, "Its path in the drop"),
-        "understood_as": (TEXT, "The system and object, or the nearest match"),
+        "understood_as": (TEXT, "The system and object, or that it is not understood"),
         "rows": (COUNT, "Rows read"),
         "rejected_rows": (COUNT, "Rows set aside"),
     },
@@ -159,6 +161,7 @@ class Drop(Tables):
     """The setting, if one was given."""
     withheld_columns: dict[str, str] = {}
     notes: list[str] = []
+    warnings: list[str] = []
 
 
 class DropSummary(Record):
@@ -177,3 +180,5 @@ class DropSummary(Record):
     withheld_columns: dict[str, str]
     """Columns that were never copied out of the drop, with the reason."""
     notes: list[str]
+    warnings: list[str] = []
+    """What is in the drop and is not understood."""

@@ -2,7 +2,7 @@
 
 import re
 
-from lead_assets.crm.headers import header_key
+from lead_assets.crm.headers import header_key, plain_words
 from lead_assets.crm.mapping import Layout
 from lead_assets.settings import Settings
 
@@ -12,33 +12,48 @@ _SECRET = (
     r"|social security|passport|(credit )?card (number|no)\b|national (id|insurance)"
     r"|licen[sc]e number|\btax id|bank account|identification number"
 )
+_ANYONES_NAME = r"\b(first|last|full|given|family|sur) ?name\b"
+_OWN_NAME = (
+    r"^(person |contact |lead |customer )?((first|last|full|given|family|sur) ?)?name$"
+    r"|^(vorname|nachname|prenom|nom|nombre|apellidos?|(sobre|cog)?nome|(voor|achter)?naam)$"
+)
 _PERSONAL = {
     "a sensitive trait": (
         r"\b(gender|sex|pronouns|salutation|dob|race|ethnicity|religion|disability)\b"
-        r"|birth|marital status|military status|relationship status|sexual"
+        r"|birth|geburt|naissance|nacimiento|geschlecht|anrede"
+        r"|marital status|military status|relationship status|sexual"
     ),
     "a person's name": (
-        r"\b(first|last|middle|full|given|family|sur|nick|assistant|contact) ?name\b"
-        r"|^(name|suffix)$"
+        rf"{_OWN_NAME}|\b(middle|nick|assistant|contact) ?name\b|^suffix$|{_ANYONES_NAME}"
     ),
     "a way to reach a person": (
-        r"^(?!(has|is|num|number of) ).*(\b((tele|cell|mobile)?phone|fax|mobile)"
-        r"( number| no)?( c| \d)?$"
+        r"^(?!(has|is|num|number of) ).*"
+        r"(\b((tele|cell|mobile)?phone|fax|mobile|telefo\w+|handy\w*|movil|celular)"
+        r"( number| no| work| home| other| value)?( c| \d)?$"
         r"|street|\baddress( one| two| line)?( \d)?$|latitude|longitude)"
         r"|^(work|member|other|personal|secondary|alternate)? ?e ?mail( \d)?( c)?$"
         r"|linked ?in( url| c)?$|twitter username|photo url"
     ),
     "free text": r"^(description|comments?|notes?)$",
+    "another tool's score": (
+        r"\b(pardot|account engagement|pi|marketo|mkto( \d+)?|hubspot|einstein"
+        r"|eloqua|madkudu|6 ?sense)"
+        r" (\w+ ){0,2}(score|grade)\b|^member rating$"
+    ),
 }
-_BOOKKEEPING = r"(?i)^_(fivetran|airbyte|sdc)_"
+_BOOKKEEPING = r"(?i)^(_(fivetran|airbyte|ab|sdc|dlt)|dbt|__hevo)_"
 _OUR_EXPORT = r"^(lead assets |(next action|best channel|reason [123])$)"
 
 
-def reason_to_withhold(header: str, layout: Layout, settings: Settings) -> str | None:
+def is_personal_name(header: str) -> bool:
+    return bool(re.search(_OWN_NAME, _words(header)))
+
+
+def reason_to_withhold(
+    header: str, layout: Layout, settings: Settings, *, is_outcome: bool = False
+) -> str | None:
     """`keep_columns` lets any column through, but for secrets, our own scores and ignored ones."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", header).lower()
-    words = " ".join(re.findall(r"[^\W_]+", spaced))
-    words = re.sub(r"^propert(y|ies) ", "", words)
+    words = _words(header)
     key = layout.key(header)
     if re.search(_SECRET, words):
         return "a password or an official number"
@@ -51,7 +66,17 @@ def reason_to_withhold(header: str, layout: Layout, settings: Settings) -> str |
         return None
     if re.search(_BOOKKEEPING, header):
         return "the warehouse's bookkeeping"
+    if is_outcome:
+        return "a record of the outcome"
+    # A nested field is as private as its own name, or that of any object around it.
+    *around, last = map(_words, header.split("."))
+    names = [words, *around, *([last] if last != "name" else [])]
     for reason, pattern in _PERSONAL.items():
-        if re.search(pattern, words):
+        if any(re.search(pattern, name) for name in names):
             return reason
     return next((why for why, pattern in layout.withheld.items() if re.search(pattern, key)), None)
+
+
+def _words(header: str) -> str:
+    words = plain_words(re.sub(r"(?<=[a-z])(?=[0-9])", " ", header))
+    return re.sub(r"^(propert(y|ies)|fields|traits|person|organization) ", "", words)

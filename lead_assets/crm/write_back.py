@@ -70,7 +70,7 @@ def _rows(records: pl.DataFrame, rules: ImportRules, settings: Settings) -> pl.D
         "chance": while_scored(chance, rules.no_number),
         "best_channel": while_scored(text(pl.col("best_channel")), rules.no_text),
     }
-    record_id = pl.col("id").str.strip_prefix(f"{rules.layout.system}:")
+    record_id = pl.col("id").str.replace(r"^[^:.]+:", "")  # Without the name of its table.
     return records.filter(record_id.str.contains(rules.id_pattern)).select(
         record_id.alias(rules.id_header),
         *(

@@ -8,6 +8,8 @@ from typing import Any
 import dagster as dg
 import polars as pl
 
+from lead_assets.crm.tables import DropSummary
+from lead_assets.defs import metadata
 from lead_assets.defs.partitions import ORG_MONTHS
 from lead_assets.models.result import Tournament
 
@@ -19,6 +21,8 @@ class Check:
     find_problem: Callable[[Any], str | None]
     fatal: bool = False
     """A fatal problem fails the step, and the stored value stays as it was. Others only warn."""
+    details: Callable[[Any], list[str]] | None = None
+    """Lines that quote the user's own text, which a description would show as Markdown."""
 
     def spec(self, asset: str) -> dg.AssetCheckSpec:
         # Partitioned checks are in preview, but without them a check would span every org.
@@ -35,6 +39,9 @@ class Check:
             passed=problem is None,
             severity=dg.AssetCheckSeverity.ERROR if self.fatal else dg.AssetCheckSeverity.WARN,
             description=problem,
+            metadata={"details": metadata.lines("detail", self.details(value))}
+            if problem and self.details
+            else {},
         )
 
 
@@ -61,6 +68,20 @@ def _scores_out_of_range(scores: pl.DataFrame) -> str | None:
 def _lack_of_history(tournament: Tournament) -> str | None:
     return " ".join(tournament.notes) if tournament.cold_start else None
 
+
+def _not_understood(drop: DropSummary) -> str | None:
+    advice = (
+        "Part of the drop is not understood. `lead-assets check` prints what to put in org.yaml."
+    )
+    return advice if drop.warnings else None
+
+
+DROP_UNDERSTOOD = Check(
+    "drop_understood",
+    "Every file is read, and every status is known.",
+    _not_understood,
+    details=lambda drop: drop.warnings,
+)
 
 SCORE_RANGE = Check(
     "score_range",

@@ -30,7 +30,7 @@ def summarize(
         "rejected_rows": drop.rejected_rows,
         "files": _records(drop.files),
         "experiments": _records(experiments.results),
-        "warnings": find_warnings(monitoring),
+        "warnings": [*drop.warnings, *find_warnings(monitoring)],
         "track_record": _records(monitoring.track_record),
         "accounts": _grain(accounts),
     }

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import polars as pl
 
-from lead_assets.crm.headers import header_key
-from lead_assets.features.names import words_of
+from lead_assets.crm.headers import header_key, words_of
 from lead_assets.schema import NUMBER, TEXT
 from lead_assets.settings.features import Category
 
@@ -24,33 +23,64 @@ CATEGORY_LABELS: dict[Category, str] = {
 _POINTS: dict[Category, float] = {"customer": 10, "in_person": 8, "digital": 2, "negative": -5}
 _DIGITAL_POINTS = {"open": 1.0, "click": 3.0, "download|webinar": 5.0}
 
+# A name is about the CRM's records, or about our own touch, only if all its words are. So
+# `lead_converted` and `sales_call` are, while `file_converted` and `api_call` are the buyer's.
+_RECORD_WORDS = (
+    r"convert(ed)?|conversion|sync\w*|lead|contact|person|prospect|account|mql|sql|deal|customer"
+    r"|to|from|with|into|was|is|as|crm|sfdc|salesforce|hubspot|marketo|pardot|updates?|\d+"
+)
+_CHANNELS = (
+    r"calls?|called|phone|dial\w*|e ?mail(s|ed)?|mail(ing|er)?|sms|whats ?app|linked ?in|in ?mail"
+    r"|letter|newsletter|campaign|banner|ads?|push|sequence|cadence|brochure|catalog(ue)?"
+    r"|(proposal|quote|contract|offer|text) sent|(webinar|event|meeting|demo) invit\w+"
+    r"|invited to \w+|(sales|follow up) (task|note)|^(tasks?|notes?|invitation|invited|sent)$"
+)
+_TOUCH_WORDS = (
+    rf"{_CHANNELS}|sen[dt]|deliver\w*|invit\w+|member|added|log(ged)?|made|placed|left|attempt\w*"
+    r"|sales|rep|sdr|bdr|ae|marketing|nurture|promo\w*|drip|direct|web|display|list|bulk|mass"
+    r"|intro\w*|discovery|follow ?up|check ?in|qualif\w+|prospecting|first|second|initial|final"
+    r"|connect\w*|(no )?answer(ed)?|busy|back|vm|completed?|done|message|request"
+    r"|text|video|to|a|\d+"
+)
+
+
+def _made_of(words: str, one_of: str) -> str:
+    return rf"^(?=.*\b({one_of})\b)(({words})( |$))+$"
+
+
 # The first pattern that starts a word of the name decides. Any other name is a buyer's `digital`.
 _PATTERNS: tuple[tuple[Category, str], ...] = (
     (
         "ignored",
-        r"convert|opportunit|deal (creat|won|lost|stage|clos)|closed (won|lost)|disqualif|sync"
+        r"opportunit|deal (creat|won|lost|stage|clos)|closed (won|lost)|disqualif"
         r"|(score|owner|stage|lead status|data value) chang|change (score|owner|revenue|data)"
-        r"|lifecycle|merge lead|delete lead|new lead",
+        r"|lifecycle|merge lead|delete lead|new lead|"
+        + _made_of(_RECORD_WORDS, r"convert(ed)?|sync\w*"),
     ),
     ("negative", r"unsub|bounce|spam|opt(ed)? ?out|no ?show|complain"),
     ("customer", r"inbound|incoming|repl(y|ied)|request|[ei]nquir|contact (us|sales)"),
     ("digital", r"open|click|respon"),
-    ("seller", r"sen[dt]\b|deliver|invit|outbound|outreach|impression|voicemail"),
+    ("seller", r"outbound|outgoing|outreach|impression|voicemail|cold (call|e ?mail)"),
+    ("seller", _made_of(_TOUCH_WORDS, _CHANNELS)),
     ("digital", r"webinar|view|download"),
     ("customer", r"forms?\b|submi|trial|sign(ed)? ?up|chat|quote|order|purchas"),
     ("in_person", r"meeting|demo\b|events?\b|trade ?show|conference|seminar|workshop|booth|attend"),
-    ("seller", r"member|call|phone|task|notes?\b|e ?mail|mailing|sms|linked ?in|letter"),
 )
+_LONGEST_NAME = 100
+# What follows is a subject or a campaign, as in `Call: pricing`.
+_SUBJECT = r":| [-–] |\("
 
 
 def default_category(activity_type: str) -> Category:
     """
-    >>> [default_category(name) for name in ("Email Sent", "email_open", "DemoRequest", "Won?")]
+    >>> [default_category(name) for name in ("Email Sent", "invite_sent", "DemoRequest", "Won?")]
     ['seller', 'digital', 'customer', 'digital']
     """
-    words = words_of(activity_type)
-    found = (category for category, pattern in _PATTERNS if re.search(rf"\b({pattern})", words))
-    return next(found, "digital")
+    names = [words_of(activity_type), words_of(re.split(_SUBJECT, activity_type)[0])]
+    for category, pattern in _PATTERNS:
+        if any(re.search(rf"\b({pattern})", words[:_LONGEST_NAME]) for words in names):
+            return category
+    return "digital"
 
 
 def classify(types: Iterable[str], overrides: Mapping[str, Category]) -> pl.DataFrame:
@@ -59,6 +89,17 @@ def classify(types: Iterable[str], overrides: Mapping[str, Category]) -> pl.Data
     categories = {name: chosen.get(header_key(name)) or default_category(name) for name in types}
     rows = [(name, category, _points(name, category)) for name, category in categories.items()]
     return pl.DataFrame(rows, {"type": TEXT, "category": TEXT, "points": NUMBER}, orient="row")
+
+
+def categories_of(
+    activities: pl.DataFrame, messages: pl.DataFrame, overrides: Mapping[str, Category]
+) -> dict[str, Category]:
+    """The category of every type in a drop. A message is our own touch, on whatever channel."""
+    sends = (messages["channel"].unique().drop_nulls() + " sent").sort().to_list()
+    types = [*activities["type"].unique().drop_nulls().sort(), *sends]
+    ours: dict[str, Category] = dict.fromkeys(sends, "seller")
+    kinds = classify(types, ours | dict(overrides))
+    return dict(kinds["type", "category"].iter_rows())
 
 
 def _points(activity_type: str, category: Category) -> float:

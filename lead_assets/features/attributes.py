@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from lead_assets.features.names import words_of
+from lead_assets.crm.headers import words_of
 from lead_assets.features.plan import Attribute
 from lead_assets.schema import NUMBER, TEXT, TIME
 

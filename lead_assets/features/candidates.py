@@ -41,6 +41,13 @@ def find_candidates(timelines: Timelines, settings: FeatureSettings) -> Candidat
             "Activities teach nothing here: without conversion dates, those that came before a "
             "conversion cannot be told from those that came after. Add `converted_at` to use them."
         )
+    chosen = set(map(header_key, settings.activity_categories))
+    ignored = [name for name, category in timelines.categories.items() if category == "ignored"]
+    if ignored := [name for name in ignored if header_key(name) not in chosen]:
+        verdicts.notes.append(
+            f"Activities that are named as outcomes or record keeping are not read: "
+            f"{', '.join(ignored)}. To read one, give it a category in `activity_categories`."
+        )
     reasons = {name.removesuffix("_"): why for name, why in verdicts.dropped.items()}
     left_out = pl.DataFrame(list(reasons.items()), LEFT_OUT.types, orient="row")
     return Candidates(vocabulary=vocabulary, left_out=left_out, notes=verdicts.notes)

@@ -1,12 +1,13 @@
 """Activities, messages and deals, each brought to its person and account."""
 
+from collections.abc import Mapping
 from datetime import timedelta
 
 import polars as pl
 
 from lead_assets.features.activity_types import classify
 from lead_assets.schema import FLAG, NUMBER, TEXT, TIME, Schema
-from lead_assets.settings.features import FeatureSettings
+from lead_assets.settings.features import Category
 
 # A message's clicks carry only the time of sending. Nearly all come within this long, so dating
 # them then keeps a click out of the snapshots that were taken before it.
@@ -62,9 +63,12 @@ class Owners:
 
 
 def gather_events(
-    activities: pl.DataFrame, messages: pl.DataFrame, owners: Owners, settings: FeatureSettings
+    activities: pl.DataFrame,
+    messages: pl.DataFrame,
+    owners: Owners,
+    categories: Mapping[str, Category],
 ) -> pl.DataFrame:
-    logged = classified_events(owners.attach(activities), settings)
+    logged = classified_events(owners.attach(activities), categories)
     # A CRM's emails are in both tables, and the activity log has the truer times.
     logged_sends = logged["person_id", "occurred_at"].filter(logged["category"] == "seller")
     messages = messages.select(
@@ -77,14 +81,14 @@ def gather_events(
             pl.col("occurred_at") + CLICK_DELAY, type=pl.col("channel") + " click"
         )
         sends = sends.with_columns(type=pl.col("channel") + " sent")
-        parts += [classified_events(events, settings) for events in (sends, clicks)]
+        parts += [classified_events(events, categories) for events in (sends, clicks)]
     return in_time_order(pl.concat(parts))
 
 
-def classified_events(events: pl.DataFrame, settings: FeatureSettings) -> pl.DataFrame:
+def classified_events(events: pl.DataFrame, categories: Mapping[str, Category]) -> pl.DataFrame:
     """Those that count, as `TIMELINE_EVENTS`."""
     events = events.drop_nulls(["occurred_at", "type"])
-    kinds = classify(events["type"].unique(), settings.activity_categories)
+    kinds = classify(events["type"].unique(), categories)
     counted = events.join(kinds.remove(category="ignored"), on="type")
     return (
         TIMELINE_EVENTS.conform(counted)
@@ -103,7 +107,9 @@ def gather_deals(opportunities: pl.DataFrame, persons: pl.DataFrame) -> pl.DataF
     """A deal that a lead joined by converting is theirs only from then on."""
     joined = persons.filter("account_from_conversion").select("person_id", joined_at="converted_at")
     return (
-        opportunities.join(joined, on="person_id", how="left")
+        opportunities.with_columns(created_at=pl.coalesce("created_at", "closed_at"))
+        .drop_nulls("created_at")
+        .join(joined, on="person_id", how="left")
         .with_columns(
             pl.when(pl.col(name).is_not_null())
             .then(pl.max_horizontal(name, "joined_at"))

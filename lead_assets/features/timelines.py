@@ -6,11 +6,12 @@ from typing import Literal
 
 import polars as pl
 
-from lead_assets.crm.tables import ACCOUNTS, DropSummary
+from lead_assets.crm.tables import ACCOUNTS, OPPORTUNITIES, DropSummary
+from lead_assets.features.activity_types import categories_of
 from lead_assets.features.events import Owners, gather_deals, gather_events
 from lead_assets.identity.tables import PEOPLE, Firmographics
 from lead_assets.records import Record
-from lead_assets.settings.features import FeatureSettings
+from lead_assets.settings.features import Category, FeatureSettings
 
 # The earliest dates, up to this share, may be placeholders or imports from an older system.
 STRAY_SHARE = 0.002
@@ -38,6 +39,8 @@ class Timelines(Record):
     outcomes_until: datetime
     activities_until: datetime
     withheld_columns: dict[str, str]
+    categories: dict[str, Category] = {}
+    """Of each type of activity in the drop, the ignored ones too."""
 
     @property
     def is_lead(self) -> pl.Series:
@@ -110,16 +113,20 @@ def build_timelines(
     dated = persons["converted_at"].count()
     undated = (persons["converted"] & persons["converted_at"].is_null()).sum()
     timeless = not (dated or persons["created_at"].count() or len(activities))
+    categories = categories_of(activities, messages, settings.activity_categories)
     return Timelines(
         people=persons.drop("lead_ids"),
         attributes=gather_attributes(people, firmographics.people, accounts),
-        events=gather_events(activities, messages, owners, settings),
-        deals=gather_deals(owners.attach(opportunities), persons),
+        events=gather_events(
+            activities, messages, owners, categories | settings.activity_categories
+        ),
+        deals=gather_deals(owners.attach(opportunities[list(OPPORTUNITIES.columns)]), persons),
         kind="flat" if undated > dated or (timeless and len(persons)) else "funnel",
         as_of=summary.as_of,
         outcomes_until=summary.outcomes_until,
         activities_until=summary.activities_until,
         withheld_columns=summary.withheld_columns,
+        categories=categories,
     )
 
 

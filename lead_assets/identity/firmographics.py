@@ -28,7 +28,7 @@ def describe_firms(
     persons = _facts(people).with_columns(
         people["person_id"],
         name=people["company"],
-        domain=work_domains(people["email"], people["website"]),
+        domain=work_domains(people["email"], people["website"], people["company"]),
         seniority=seniorities(people["title"]),
         free_mail=is_free_mail(mail_domains(people["email"])),
     )

@@ -37,7 +37,7 @@ def list_members(people: pl.DataFrame, accounts: pl.DataFrame) -> pl.DataFrame:
             from_conversion=pl.coalesce("from_conversion", made_for_first_member, False),
             country=clean_countries(members["country"]),
             city=clean_cities(members["city"]),
-            domain=work_domains(members["email"], members["website"]),
+            domain=work_domains(members["email"], members["website"], members["name"]),
         )
         .drop("from_conversion_first", "created_at_first", "created_at", "email", "website")
         .with_row_index("member")

@@ -5,7 +5,7 @@ import polars as pl
 from lead_assets.crm.linked_records import first_records
 from lead_assets.crm.outcomes import choose_outcome, deal_outcomes
 from lead_assets.crm.staging import OPT_OUTS
-from lead_assets.crm.systems import salesforce
+from lead_assets.crm.systems import titles_of
 from lead_assets.crm.tables import LEADS, PERSON_COLUMNS
 from lead_assets.identity.tables import PEOPLE
 from lead_assets.settings import Settings
@@ -19,6 +19,7 @@ def resolve_people(
     leads: pl.DataFrame, accounts: pl.DataFrame, opportunities: pl.DataFrame, settings: Settings
 ) -> pl.DataFrame:
     """People in the order of their earliest records."""
+    leads = LEADS.conform(leads)
     outcome = choose_outcome(leads, opportunities, settings.outcome)
     is_flat = (
         outcome == "lead_converted"
@@ -28,7 +29,7 @@ def resolve_people(
     people = _merge_records(leads, first_records(leads, by_address=not is_flat))
     converted, can_convert = pl.col("converted"), pl.lit(True)
     if outcome == "lead_converted":
-        if (leads["crm_object"] == salesforce.LEAD.title).any():
+        if leads["crm_object"].is_in(titles_of("lead")).any():
             can_convert = ~pl.col("_only_contact")
         if leads["converted_at"].count():
             converted = pl.col("converted_at").is_not_null() | converted.fill_null(False)
@@ -41,17 +42,17 @@ def resolve_people(
         .then(pl.lit("converted"))
         .when(~can_convert)
         .then(pl.lit("already_contact"))
-        .when(pl.col("disqualified_at").is_not_null())
+        .when(pl.col("disqualified_at").is_not_null() | pl.col("disqualified"))
         .then(pl.lit("disqualified"))
         .otherwise(pl.lit("scored"))
     )
     people = people.with_columns(status=status, converted=converted)
-    return PEOPLE.conform(people.drop("_only_contact"))
+    return PEOPLE.conform(people.drop("_only_contact", "disqualified"))
 
 
 def _merge_records(leads: pl.DataFrame, first: pl.Series) -> pl.DataFrame:
-    values = [*PERSON_COLUMNS, *LEADS.extras(leads)]
-    is_contact = pl.col("crm_object").eq_missing(salesforce.CONTACT.title)
+    values = [*PERSON_COLUMNS, "disqualified", *LEADS.extras(leads)]
+    is_contact = pl.col("crm_object").is_in(titles_of("contact")).fill_null(False)
     records = leads.with_columns(_first=first, _is_first=first == pl.int_range(pl.len()))
     is_alone = pl.col("_first").is_unique()
     alone = records.filter(is_alone).select(
@@ -62,7 +63,7 @@ def _merge_records(leads: pl.DataFrame, first: pl.Series) -> pl.DataFrame:
         _only_contact=is_contact,
     )
     # Only converters have a contact beside their lead, so its fields would give them away.
-    is_lead = pl.col("crm_object").eq_missing(salesforce.LEAD.title)
+    is_lead = pl.col("crm_object").is_in(titles_of("lead")).fill_null(False)
     gives_away = is_contact & is_lead.any().over("_first")
     several = (
         records.filter(~is_alone)
@@ -84,7 +85,7 @@ def _merge_records(leads: pl.DataFrame, first: pl.Series) -> pl.DataFrame:
 def _merged(name: str) -> pl.Expr:
     """One value from a person's records, which come earliest first."""
     column = pl.col(name)
-    if name in (*OPT_OUTS, "converted"):
+    if name in (*OPT_OUTS, "converted", "disqualified"):
         return column.max()
     if name == "converted_at":
         return column.min()

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import polars as pl
 
-from lead_assets.crm.sources import Traces, find_suppressed
+from lead_assets.crm.sources import read_sources
+from lead_assets.crm.suppression import Suppressed
 from lead_assets.errors import InputError
 from lead_assets.months import Month
 from lead_assets.orgs.intake import Intake
@@ -20,13 +21,15 @@ from lead_assets.storage.values import DamagedError
 class Erasure:
     months_to_rebuild: list[Month]
     files_that_hold_them: list[Path]
+    matches: list[str]
+    """How many entries of the list were anybody's, and which were not."""
 
 
 def erase_suppressed(intake: Intake) -> Erasure:
     """Delete all that can be rebuilt, and take the people out of the ledger, which cannot."""
     org = intake.org
-    traces = find_suppressed(org.drops, intake.files, intake.settings)
-    if not (traces.lead_ids or traces.addresses):
+    sources = read_sources(org.drops, intake.files, intake.settings)
+    if not (people := sources.suppressed):
         raise InputError(
             f"Nobody is on the suppression list of {org.name}. List addresses or lead ids in "
             f"{org.drops / 'suppress.csv'}, or under `suppress:` in org.yaml."
@@ -42,22 +45,23 @@ def erase_suppressed(intake: Intake) -> Erasure:
     with ExitStack() as locks:
         for partition in partitions:
             locks.enter_context(partition.writing())
-        former_ids = {each for partition in partitions for each in _stored_ids(partition, traces)}
-        ledger.forget(org.ledger, {*traces.lead_ids, *former_ids})
+        former = [pair for partition in partitions for pair in _stored(partition, people)]
+        ledger.forget(org.ledger, {*people.lead_ids, *(lead_id for lead_id, _ in former)})
         for folder in (org.exports, org.assets, org.cache):
             if folder.exists():
                 shutil.rmtree(folder)
-    return Erasure(sorted(published), traces.files)
+    matches = people.describe(also_known={each for pair in former for each in pair if each})
+    return Erasure(sorted(published), sources.files_that_hold_suppressed(), matches)
 
 
 def _months_in(folder: Path) -> set[Month]:
     return {Month.parse(path.name) for path in folder.glob("[12][0-9][0-9][0-9]-[01][0-9]")}
 
 
-def _stored_ids(partition: Partition, traces: Traces) -> list[str]:
-    """Their ids in an earlier run, for someone who is listed by address and has left the drop."""
+def _stored(partition: Partition, people: Suppressed) -> list[tuple[str, str | None]]:
+    """Their ids and addresses in an earlier run, for someone who has since left the drop."""
     with suppress(DamagedError):
-        people = partition.store.read("people", pl.DataFrame)
-        theirs = people.filter(pl.col("email").is_in(traces.addresses))
-        return [lead_id for ids in theirs["lead_ids"] for lead_id in ids]
+        stored = partition.store.read("people", pl.DataFrame)
+        records = stored.select("email", lead_id="lead_ids").explode("lead_id")
+        return records.filter(people.owns(records))["lead_id", "email"].rows()
     return []

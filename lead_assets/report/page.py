@@ -72,7 +72,7 @@ def write_report(
         org=org,
         month=month,
         headline=headline,
-        warnings=find_warnings(monitoring),
+        warnings=[*drop.warnings, *find_warnings(monitoring)],
         leads=leads,
         accounts=accounts,
         lists_accounts=lists_accounts,

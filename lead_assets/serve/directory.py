@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from lead_assets.crm.linked_records import usable_address
+from lead_assets.crm.addresses import usable_address
 from lead_assets.identity.accounts import trusted_domains
 from lead_assets.identity.members import list_members
 from lead_assets.identity.names.cleaning import name_keys

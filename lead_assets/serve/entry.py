@@ -9,7 +9,8 @@ from typing import Any
 import polars as pl
 
 from lead_assets.crm.cells.flags import parse_flags
-from lead_assets.crm.cells.reader import NO_VALUE, CellReader, real_times
+from lead_assets.crm.cells.kinds import NO_VALUE
+from lead_assets.crm.cells.reader import CellReader, real_times
 from lead_assets.crm.files.sheet import Sheet
 from lead_assets.crm.headers import header_key
 from lead_assets.crm.ids import clean_ids
@@ -21,6 +22,7 @@ from lead_assets.identity.tables import PEOPLE
 from lead_assets.schema import FLAG, NUMBER, TEXT, TIME
 from lead_assets.serve.schemas import Activity, Lead, Refusal, Value
 from lead_assets.settings import Settings
+from lead_assets.settings.reading import as_list
 
 # The native columns that can be entered. The others are outcomes, or the CRM's bookkeeping.
 NATIVE = (
@@ -172,9 +174,10 @@ def _columns_by_key(
             meaning = name if name in (*NATIVE, "lead_id") else _UNUSED
             known |= dict.fromkeys(keys, meaning)
     known |= {header_key(header_of(each, columns)): each for each in reversed(list(columns))}
-    for name in settings.columns:
+    of_people = (file.columns for file in settings.files.values() if file.table == "leads")
+    for name, headers in (pair for each in (settings.columns, *of_people) for pair in each.items()):
         ours = name.removeprefix("leads.")
         if "." not in ours:
             meaning = ours if ours in (*NATIVE, "lead_id") else _UNUSED
-            known |= dict.fromkeys(map(header_key, settings.headers_of(name)), meaning)
+            known |= dict.fromkeys(map(header_key, as_list(headers)), meaning)
     return known

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from threading import Lock
 
-from lead_assets.crm.sources import read_sources
-from lead_assets.crm.suppression import Suppressed, is_suppression_list
+from lead_assets.crm.sources import read_sources, read_suppressed
+from lead_assets.crm.suppression import Suppressed
+from lead_assets.crm.suppression_lists import is_suppression_list
 from lead_assets.errors import InputError, did_you_mean
 from lead_assets.orgs.intake import Intake
 from lead_assets.serve.publication import (
@@ -15,7 +16,7 @@ from lead_assets.serve.publication import (
 )
 from lead_assets.serve.schemas import Refusal
 from lead_assets.serve.scorer import Scorer
-from lead_assets.settings import SETTINGS_FILE
+from lead_assets.settings import is_settings_file
 from lead_assets.storage.drop_files import Listing
 from lead_assets.storage.home import Home, Org
 from lead_assets.storage.store import Stamp
@@ -77,7 +78,7 @@ def _refresh(loaded: _Loaded, org: Org, month: str) -> Scorer:
     rule_files = {
         name: mark
         for name, mark in intake.listing.items()
-        if name == SETTINGS_FILE or is_suppression_list(name)
+        if is_settings_file(name) or is_suppression_list(name, intake.settings)
     }
     if loaded.scorer is None or rule_files != loaded.rule_files:
         suppressed = _suppressed(intake)
@@ -89,11 +90,11 @@ def _refresh(loaded: _Loaded, org: Org, month: str) -> Scorer:
 
 
 def _suppressed(intake: Intake) -> Suppressed:
-    lists = [path for path in intake.files if is_suppression_list(path.name)]
-    if not (lists or intake.settings.suppress):
-        return Suppressed([], [])
+    listed = read_suppressed(intake.org.drops, intake.files, intake.settings)
+    if not listed:
+        return listed
     try:
         # Only the exports know the other ids and addresses of someone who is listed by one.
         return read_sources(intake.org.drops, intake.files, intake.settings).suppressed
     except InputError:  # A half-copied export must not stop the last good scores.
-        return read_sources(intake.org.drops, lists, intake.settings).suppressed
+        return listed

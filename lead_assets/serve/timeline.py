@@ -59,7 +59,7 @@ def with_activities(
     owner = {"person_id": person_id, "history_key": keys.history_key}
     schema = ACTIVITIES.types | dict.fromkeys(owner, pl.String())
     entered = pl.DataFrame([activity | owner for activity in activities], schema)
-    events = classified_events(entered, settings).join(
+    events = classified_events(entered, account.categories | settings.activity_categories).join(
         account.events, on=["person_id", "occurred_at", "type"], how="anti"
     )
     return account.model_copy(update={"events": in_time_order(pl.concat([account.events, events]))})

@@ -1,21 +1,67 @@
 """Settings for how a drop is read."""
 
 import codecs
-from typing import Literal
+import re
+from typing import Any, Literal
 from zoneinfo import available_timezones
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from lead_assets.errors import did_you_mean
 from lead_assets.settings.section import Section
 
 Outcome = Literal["lead_converted", "opportunity_created", "opportunity_won"]
+Meaning = Literal["converted", "won", "disqualified", "lost", "open", "opted_out", "yes", "no"]
+Table = Literal[
+    "leads",
+    "accounts",
+    "activities",
+    "opportunities",
+    "messages",
+    "company_reference",
+    "conversions",
+    "opt_outs",
+    "suppression_list",
+    "ignored",
+]
+# A native column's name, with the header or headers that hold it.
+Columns = dict[str, str | list[str]]
+
+
+def as_list(headers: str | list[str]) -> list[str]:
+    return [headers] if isinstance(headers, str) else headers
+
+
+class FileSettings(Section):
+    """How one file is read."""
+
+    table: Table
+    """What its rows are. A row of `conversions` converts the person that it names, and a row of
+    `opt_outs` bars them. Neither adds anybody."""
+
+    columns: Columns = {}
+    """As `columns` above, for this file alone."""
+
+    ids_of: str | None = None
+    """The file that its links lead to, where two files number their records alike."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _allow_table_alone(cls, given: Any) -> Any:
+        return {"table": given} if isinstance(given, str) else given
 
 
 class ReadingSettings(Section):
-    columns: dict[str, str | list[str]] = {}
+    columns: Columns = {}
     """Native column name: your header, as in `converted: y`. Give a list where files differ, and
-    write `accounts.name` to mean one table only."""
+    write `accounts.name` to mean one table only. `[]` says that no column holds it."""
+
+    files: dict[str, FileSettings] = {}
+    """A file's name, in which `*` stands for anything: how it is read. The table alone will do, as
+    in `notes.csv: ignored`."""
+
+    values: dict[str, dict[str, Meaning]] = {}
+    """Your header: what its values mean, as in `Stage: {Parked: disqualified, Signed: won}`."""
 
     outcome: Outcome | None = None
     """What counts as a conversion. By default `lead_converted` if any lead has converted, and
@@ -42,9 +88,18 @@ class ReadingSettings(Section):
     max_rejected_share: float = Field(default=0.05, ge=0, le=1)
     """A run fails if more than this share of a file's rows cannot be read."""
 
-    def headers_of(self, native_name: str) -> list[str]:
-        given = self.columns[native_name]
-        return [given] if isinstance(given, str) else given
+    def file_pattern(self, name: str) -> str | None:
+        """The key of `files` that fits a file's path or name most closely, if any."""
+
+        def fits(pattern: str) -> bool:
+            exact = ".*".join(map(re.escape, pattern.split("*")))
+            return bool(re.search(rf"(?i)(^|/){exact}(/|$)", name))
+
+        patterns = filter(fits, self.files)
+        return max(patterns, key=lambda each: len(each.replace("*", "")), default=None)
+
+    def of_file(self, name: str) -> FileSettings | None:
+        return self.files.get(self.file_pattern(name) or "")
 
     @field_validator("timezone")
     @classmethod

@@ -34,10 +34,11 @@ def test_an_erased_person_is_nowhere_and_the_others_keep_their_scores(
     assert holders(home, instance) >= {"assets", "cache", "exports", "ledger", "runs"}
 
     path.write_text(HEADER + ANN * still_in_drop + OTHERS)
-    drop(home, "acme", "suppress.csv", "Ann@Acme.example\n")
+    drop(home, "acme", "suppress.csv", "Ann@Acme.example\nzed@z.example\n")
     mine = contents(home.drops)
     said = cli("erase", "--org", "acme")
     assert holders(home, instance) == set()
+    assert "1 of 2 entries matched. These match nobody:\n  zed@z.example" in said
     assert set(exported(home.org("acme"), month=MARCH)["lead_id"]) == {"bo-1", "cy-2"}
     assert (str(path) in said) == still_in_drop
     assert contents(home.drops) == mine

@@ -8,7 +8,7 @@ from lead_assets_tests.crm.reading import read_folder
 def read(tmp_path_factory):
     """Reads a new drop of `{file name: text, bytes or frame}`, under the given settings."""
 
-    def read_files(files, **settings):
+    def read_files(files, /, **settings):
         folder = tmp_path_factory.mktemp("drop")
         for name, content in files.items():
             path = folder / name

@@ -6,9 +6,10 @@ from pathlib import Path
 from lead_assets.crm.cutoff import cut_at
 from lead_assets.crm.drop import read_drop
 from lead_assets.crm.tables import Drop
+from lead_assets.errors import InputError
 from lead_assets.identity.people import resolve_people
 from lead_assets.months import Month
-from lead_assets.settings import Settings
+from lead_assets.settings import INVITATION, Settings, load_settings
 
 
 @dataclass
@@ -34,8 +35,23 @@ class Reading:
 
 def read_folder(folder, **settings):
     files = [path for path in folder.rglob("*") if path.is_file()]
-    chosen = Settings(**settings)
+    chosen = Settings(**settings) if settings else load_settings(folder)
     return Reading(folder, files, chosen, read_drop(folder, files, chosen))
+
+
+def paste(folder, message):
+    """Adds the lines of a refusal or of `check` to org.yaml, as a user would."""
+    with (folder / "org.yaml").open("a", encoding="utf-8") as file:
+        file.write(str(message).split(INVITATION)[1] + "\n")
+
+
+def read_with_one_paste(folder):
+    """The reading, and the refusal that came first, if one did."""
+    try:
+        return read_folder(folder), None
+    except InputError as refusal:
+        paste(folder, refusal)
+        return read_folder(folder), str(refusal)
 
 
 def by(frame, key, value):

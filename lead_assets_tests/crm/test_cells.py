@@ -37,6 +37,14 @@ def test_an_offset_outranks_the_timezone_setting(moment, quarters):
     assert set(parse_times(cells, timezone="Asia/Tokyo")) == {moment}
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["Mon Jul 01 2024 14:00:00 GMT+0200 (Mitteleuropäische Sommerzeit)", "1 juil. 2024 12:00"],
+)
+def test_a_zones_name_and_a_month_in_another_language_are_read(text):
+    assert parse_times(pl.Series([text]))[0] == datetime(2024, 7, 1, 12)
+
+
 def test_the_hours_that_summer_time_skips_and_repeats_are_read():
     cells = pl.Series(["2024-03-31 02:30", "2024-10-27 02:30"])
     assert parse_times(cells, timezone="Europe/Berlin").dt.hour().to_list() == [1, 0]
@@ -68,6 +76,7 @@ def test_no_text_crashes_a_parser(texts):
         ("17.5-", -17.5),
         ("１２", 12),
         ("1,00,000", 1e5),
+        ("₹12,34,56,789.50", 123456789.5),
         ("1,5", None),
     ],
 )

@@ -168,7 +168,7 @@ def test_a_bad_row_is_set_aside_with_its_line(read):
     ("name", "content", "cause"),
     [
         ("a.csv", "lead_id,converted\n2.57E+11,1\n", "spreadsheet"),
-        ("a.csv", "lead_id,converted\n1,1\n2,maybe\n3,soon\n", "line 3.*max_rejected_share"),
+        ("a.csv", "lead_id,converted\n1,1\n2,maybe\n3,soon\n", "line 3.*won, lost or open"),
         ("a.csv", "", "empty"),
         ("a.csv", CLEAN[:-25], "partly copied"),
         ("a.csv", CLEAN[: CLEAN.index(" Inc")], "line 3.*partly copied"),
@@ -178,7 +178,6 @@ def test_a_bad_row_is_set_aside_with_its_line(read):
         ("a.jsonl", SAVED_AS["lines.jsonl"][:-20], "partly copied"),
         ("a.xls", "<table><tr><td>Lead ID", "web page"),
         ("a.csv", ",".join(["lead_id", *map(str, range(limits.MAX_COLUMNS))]), "limit is 5,000"),
-        ("activities.csv", "lead_id,when,type\n1,2024-01-01,call\n", "occurred_at.*columns"),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "",
 )
@@ -203,18 +202,13 @@ def test_a_small_parquet_file_that_unpacks_past_the_limit_is_refused(read, monke
         read({"leads.parquet": packed.getvalue()})
 
 
-def test_what_is_not_understood_is_listed_with_the_nearest_match(read):
+def test_what_is_not_understood_is_a_warning(read):
     log = "lead_id,when,type\n2,2024-01-01,call\n2,2024-01-02,call\n"
-    reading = read(
-        {"a.csv": CLEAN, "web events.csv": log, "b.csv": log, "notes.pdf": b"%PDF", "_SUCCESS": ""}
-    )
-    listed = dict(reading.files["file", "understood_as"].iter_rows())
-    assert listed["web events.csv"].endswith(
-        "nearest is native activities, but it lacks occurred_at"
-    )
-    assert listed["b.csv"].startswith("not understood")
-    assert listed["notes.pdf"].startswith("not understood")
-    assert reading.says("web events.csv is not understood")
+    reading = read({"a.csv": CLEAN, "b.csv": log, "notes.pdf": b"%PDF", "_SUCCESS": ""})
+    assert reading.warnings == [
+        "b.csv is not understood, so its 2 rows are not used.",
+        "notes.pdf is not a table, so it is not read.",
+    ]
     assert reading.leads.height == 3
 
 

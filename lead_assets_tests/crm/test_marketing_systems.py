@@ -111,7 +111,7 @@ def test_pardot_joins_salesforce_on_ids_and_addresses(read):
 def test_marketo_is_read_by_its_codes_and_attributes(read):
     log = """marketoGUID,leadId,activityDate,activityTypeId,primaryAttributeValue,attributes
 1,1,2024-03-05T14:07:09Z,104,Spring,"{""New Status"":""Attended"",""Success"":true}"
-2,1,2024-03-05T14:07:09Z,11,Mail,"{""Bot Activity"":true}"
+2,1,2024-03-05T14:07:09Z,11,Mail,"{""Is Bot Activity"":true}"
 3,1,2024-03-05T14:07:09Z,21,null,{}
 4,1,2024-03-06T14:07:09Z,32,null,"{""Merge IDs"":[8]}"
 5,8,2024-03-01T14:07:09Z,2,Demo,{}

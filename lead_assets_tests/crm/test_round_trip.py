@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
+from lead_assets.crm.staging import OPT_OUTS
 from lead_assets.demo import simulate
 from lead_assets.months import Month
 from lead_assets_tests.crm.crm_formats import FORMATS, in_native_form, write_as
@@ -54,6 +55,9 @@ def test_an_earlier_month_equals_the_export_taken_then(org, tmp_path):
         assert_frame_equal(getattr(now, table), getattr(then, table))
     # No export says which of a converter's links were older than the conversion.
     unsure = ["lead_status", "account_id", "account_from_conversion"]
+    # A later record's refusal holds for every month.
+    unsure += OPT_OUTS
+    assert all((now.leads[name] >= then.leads[name]).all() for name in OPT_OUTS)
     assert_frame_equal(now.leads.drop(unsure), then.leads.drop(unsure))
     assert now.leads.filter(pl.col("account_id") != then.leads["account_id"]).is_empty()
     assert not (now.leads["account_id"].is_not_null() & then.leads["account_id"].is_null()).any()

@@ -79,7 +79,7 @@ def test_plans_do_not_move_the_as_of_time(read):
     meeting = (
         f"Id,WhoId,ActivityDateTime,CreatedDate\n00U00000000000a,{BO},2024-08-01 10:00,2024-02-02\n"
     )
-    assert read(FILES | {"5.csv": meeting}).newest_at == datetime(2024, 4, 1, 10)
+    assert read(FILES | {"5.csv": meeting}).newest_at == datetime(2024, 3, 20, 10)
 
 
 def test_without_contact_roles_a_deal_converts_its_account_but_a_renewal_does_not(read):

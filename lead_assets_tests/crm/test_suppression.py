@@ -1,7 +1,7 @@
 # ruff: noqa: E501
 import pytest
 
-from lead_assets.crm.sources import find_suppressed
+from lead_assets.crm.sources import read_sources
 from lead_assets.crm.tables import SCHEMAS
 
 FILES = {
@@ -35,10 +35,13 @@ def test_a_suppressed_person_is_in_no_table_under_any_id_or_address(read, files,
     )
     assert "ann" not in (everything + str(reading.notes)).replace("joann", "")
 
-    traces = find_suppressed(reading.folder, reading.drop_files, reading.settings)
+    sources = read_sources(reading.folder, reading.drop_files, reading.settings)
+    traces = sources.suppressed
     assert {"ann1", "ann2"} <= set(traces.lead_ids) and "bo" not in traces.lead_ids
     assert {"ann@a.com", "ann@new.com"} <= set(traces.addresses)
-    assert {path.name for path in traces.files} == FILES.keys() - {"deals.csv"}
+    assert {path.name for path in sources.files_that_hold_suppressed()} == FILES.keys() - {
+        "deals.csv"
+    }
 
 
 def test_suppressing_a_lead_removes_the_contact_that_it_became(read):
@@ -51,3 +54,46 @@ def test_suppressing_a_lead_removes_the_contact_that_it_became(read):
 
 def test_an_empty_list_suppresses_nobody(read):
     assert read(FILES | {"suppress.txt": ""}).leads.height == 2
+
+
+PEOPLE = "lead_id,email,other_emails\n7,ann@a.com,ann@old.com\n8,bo@b.com,\nX-09,cy@c.com,\n0012,di@d.com,\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "gone"),
+    [
+        ("suppress.txt", "Lee, Ann <ANN@a.com>; 'bo@b.com'.\n", {"7", "8"}),
+        ("suppress.txt", "ann@a.com, bo@b.com, cy@c.com", {"7", "8", "X-09"}),
+        ("suppress.txt", "<ann (at) old.com>\n\nmailto:bo\u200b@b.com\n", {"7", "8"}),
+        ("suppress.txt", 'asked by "phone: x-09\n12\n', {"X-09", "0012"}),
+        ("suppress.txt", "7, 8\n", {"7", "8"}),
+        ("suppress.txt", "https://crm.example/lead/X-09/view\n", {"X-09"}),
+        ("Erasure requests.csv", "Ticket,Who,When\n8,ann@a.com,2024-01-07\n", {"7"}),
+        ("blocklist.csv", "Requests\nRow;Lead ID\n7;8\n", {"8"}),
+        ("suppression/2024.csv", "a,b\nbo@b.com,cy@c.com\n", {"8", "X-09"}),
+        ("suppress.jsonl", '{"who": {"email": "di@d.com"}}\n', {"0012"}),
+    ],
+)
+def test_every_entry_counts_however_it_was_typed_and_no_stranger_goes(read, name, text, gone):
+    left = read({"leads.csv": PEOPLE, name: text}).leads["lead_id"]
+    assert set(left) == {"7", "8", "X-09", "0012"} - gone
+
+
+def test_entries_that_match_nobody_are_named_and_never_stored(read):
+    reading = read(
+        {"leads.csv": PEOPLE, "suppress.txt": "email\nbo@b.com\nzed@z.com\nEve Adams\n99\n"}
+    )
+    sources = read_sources(reading.folder, reading.drop_files, reading.settings)
+    assert sources.suppressed.describe() == [
+        "Suppression list: 1 of 4 entries matched. These match nobody:",
+        "  zed@z.com",
+        "  Eve Adams",
+        "  99",
+    ]
+    assert "zed" not in str([reading.notes, reading.warnings])
+
+
+def test_suppressing_one_holder_of_a_shared_address_leaves_the_others(read):
+    text = "lead_id,name,email\n1,Ann Lee,info@a.com\n2,Bo Cho,info@a.com\n"
+    assert read({"a.csv": text}, suppress=["1"]).leads["lead_id"].to_list() == ["2"]
+    assert read({"a.csv": text}, suppress=["info@a.com"]).leads.is_empty()

@@ -9,8 +9,8 @@ import polars as pl
 
 from lead_assets.advice.consent import consents_needed
 from lead_assets.advice.reasons.words import deed, shorten
+from lead_assets.crm.headers import words_of
 from lead_assets.features.events import TIMELINE_EVENTS
-from lead_assets.features.names import words_of
 from lead_assets.features.plan import ActivityType, FeaturePlan
 from lead_assets.features.snapshots import SUBJECT_COLUMN
 from lead_assets.features.timelines import Timelines

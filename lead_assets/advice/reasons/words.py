@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from lead_assets.crm.headers import words_of
 from lead_assets.features.attributes import label_of
-from lead_assets.features.names import words_of
 
 # Users' text is cut to this, so that a whole reason fits a 255-character CRM field.
 LONGEST_NAME = 80

@@ -20,7 +20,7 @@ def _proof(mark: str, other: str) -> str:
     mark, other = f"[{mark}]", f"[{other}]"
     return (
         rf"^[+-]?(\d+{mark}(\d{{1,2}}|\d{{4,}})|(0|\d{{4,}}){mark}\d+"
-        rf"|\d{{1,3}}({other}\d{{3}})+({mark}\d+|{other}\d{{3}}))({_SCALE}|e[+-]?\d+)?$"
+        rf"|\d{{1,3}}({other}\d{{2,3}})*{other}\d{{3}}({mark}\d+|{other}\d{{3}}))({_SCALE}|e[+-]?\d+)?$"
     )
 
 
@@ -58,7 +58,12 @@ def parse_numbers(cells: pl.Series, decimal_mark: str = ".", *, ranges: bool = T
     """
     grouping = "," if decimal_mark == "." else "."
     distinct = cells.drop_nulls().unique()
-    plain = _bare(distinct).str.replace_all(rf"[{grouping}](\d{{3}}|\d\d[{grouping}]\d{{3}})", "$1")
+    # Digits come in threes, and in India in twos before the last three.
+    bare = _bare(distinct)
+    is_indian = bare.str.contains(rf"^-?\d\d?([{grouping}]\d\d)+[{grouping}]\d{{3}}\b")
+    plain = bare.str.replace_all(grouping, "", literal=True).zip_with(
+        is_indian, bare.str.replace_all(rf"[{grouping}](\d{{3}})", "$1")
+    )
     plain = plain.str.replace_all(r"(\d),(\d{3})\b", "$1$2") if grouping == "," else plain
     parts = plain.str.replace_all(decimal_mark, ".", literal=True).str.extract_groups(_QUANTITY)
 

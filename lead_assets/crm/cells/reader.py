@@ -5,14 +5,13 @@ from functools import cached_property
 
 import polars as pl
 
+from lead_assets.crm.cells.kinds import DATE_LIKE, NO_VALUE
 from lead_assets.crm.cells.numbers import depends_on_mark, parse_numbers, proven_decimal_mark
 from lead_assets.crm.cells.times import parse_times, proven_orders
 from lead_assets.crm.files.sheet import Sheet
 from lead_assets.errors import InputError
 from lead_assets.settings import Settings
 
-# In a column of numbers, times or flags, these mean that there is no value.
-NO_VALUE = r"(?i)^(n/?a|nan|nat|none|null|unknown|[-–?.]+|#[a-z/0]+[!?]?|0000-00-00.*)$"
 # Dates outside these, such as 9999-12-31 and 1970-01-01, stand for "never".
 _REAL_TIMES = (datetime(1970, 1, 3), datetime(2200, 1, 1))
 # Rows enough to show a sheet's conventions.
@@ -20,11 +19,6 @@ _SAMPLE_ROWS = 1_000
 STANDARD_TIME = "%Y-%m-%d %H:%M:%S"
 # A date that begins with its day or its month.
 _SHORT_FIRST = r"^(\pL+,? )?\d\d?[-/. ]+\d"
-# Takes no `1.2.10`, which is likelier a version.
-_DATE_LIKE = (
-    r"^(\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/]\d\d?[-/]\d\d|\d\d?\. ?\d\d?\. ?\d{4}|\d\d\.\d\d\.\d\d\b"
-    r"|\d\d?[- ]\pL{3,9}[-,. ]+\d\d|\pL{3,9}\.? \d\d?,? \d{4})"
-)
 _NUMBER_LIKE = (
     r"^[-+−(]?(\p{Sc}|[A-Z]{3})?\s?-?\d[\d.,\s'’]*([eE][-+]?\d+)?(\p{Sc}|%|[A-Z]{3})?[-)]?$"
 )
@@ -78,16 +72,16 @@ class CellReader:
         sample = _sample(cells.drop_nulls())
         if sample.str.contains(r"^(?i)(true|false)$").all():
             return cells.str.to_lowercase()
-        if _mostly(sample, _NUMBER_LIKE) and not _mostly(sample, _DATE_LIKE):
+        if _mostly(sample, _NUMBER_LIKE) and not _mostly(sample, DATE_LIKE):
             styled = cells.set(cells.str.contains(r"^-?[0-9]+$").fill_null(False), None)
             numbers = self.numbers(styled, ranges=False)
             return numbers.cast(pl.String).str.strip_suffix(".0").fill_null(cells)
         # Every date is respelled, however few, so that later rows of text change no month's type.
-        is_date = cells.str.contains(_DATE_LIKE).fill_null(False)
+        is_date = cells.str.contains(DATE_LIKE).fill_null(False)
         if not is_date.any():
             return cells
         dates = cells.set(~is_date, None)
-        if not _mostly(sample, _DATE_LIKE):  # A stray date is not worth a refusal.
+        if not _mostly(sample, DATE_LIKE):  # A stray date is not worth a refusal.
             dates = dates.set(dates.str.contains(_SHORT_FIRST).fill_null(False), None)
         return self.times(dates, serials=False).dt.to_string(STANDARD_TIME).fill_null(cells)
 
@@ -108,8 +102,11 @@ class CellReader:
     @staticmethod
     def _has_lone_thousands(cells: pl.Series) -> bool:
         """Whether every full stop has three digits after it, so that it may group thousands."""
-        dotted = cells.filter(cells.str.contains(".", literal=True))
-        return len(dotted) > 0 and bool((dotted.str.slice(-4, 1) == ".").all())
+        for some in (cells.head(_SAMPLE_ROWS), cells):  # The first rows nearly always settle it.
+            dotted = some.filter(some.str.contains(".", literal=True))
+            if not (dotted.str.slice(-4, 1) == ".").all():
+                return False
+        return len(dotted) > 0
 
     @cached_property
     def _sheet_mark(self) -> str | None:

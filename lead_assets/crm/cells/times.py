@@ -1,6 +1,7 @@
 """Dates and times as CRMs, warehouses and spreadsheets write them."""
 
 from datetime import datetime, timedelta
+from functools import cache
 
 import polars as pl
 
@@ -27,14 +28,10 @@ _GENERAL = (
     r"(?<b>\d{1,2}|\pL{3,9})(?:st|nd|rd|th)?[-/.,\s]+(?<c>\d{4}|\d{1,2})"
     r"(?:(?:T|,?\s+(?:at\s)?)(?<hour>\d{1,2})[:.](?<minute>\d\d)"
     r"(?:[:.](?<second>\d\d)(?:[.,](?<fraction>\d+))?)?\s*(?:(?<half>[ap])\.?m\.?)?"
-    r"\s*(?<utc>Z|UTC|GMT)?\s*(?:(?<sign>[+-])(?<zone_hours>\d\d):?(?<zone_minutes>\d\d)?)?)?$"
+    r"\s*(?<utc>Z|UTC|GMT)?\s*(?:(?<sign>[+-])(?<zone_hours>\d\d):?(?<zone_minutes>\d\d)?)?)?"
+    r"(?:\s*\(.*\))?$"  # JavaScript adds the zone's name.
 )
-_MONTH_NAMES = "jan|feb|mar mär|apr|may mai|jun|jul|aug|sep|oct okt|nov|dec dez"
-_MONTHS = {
-    name: number
-    for number, names in enumerate(_MONTH_NAMES.split("|"), start=1)
-    for name in names.split()
-}
+_MONTH_LANGUAGES = ("nl", "it", "pt", "es", "fr", "de", "en")
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 
 
@@ -87,12 +84,26 @@ def _parse_common(cells: pl.Series, timezone: str) -> pl.Series:
     return pl.repeat(None, len(cells), dtype=TIME, eager=True).alias(cells.name)
 
 
+@cache
+def _months() -> dict[str, int]:
+    """The number of each month, by its name or any start of that which no other month shares."""
+    from babel.dates import get_month_names
+
+    months: dict[str, int] = {}
+    for language in _MONTH_LANGUAGES:
+        names = {name.lower(): at for at, name in get_month_names(locale=language).items()}
+        for name, number in names.items():
+            starts = (name[:length] for length in range(3, len(name) + 1))
+            months |= {s: number for s in starts if sum(n.startswith(s) for n in names) == 1}
+    return months
+
+
 def _parse_general(cells: pl.Series, day_first: bool, timezone: str) -> pl.Series:
     def number(part: str) -> pl.Expr:
         return pl.col(part).cast(pl.Int64, strict=False)
 
     def month_named(part: str) -> pl.Expr:
-        return pl.col(part).str.to_lowercase().str.head(3).replace_strict(_MONTHS, default=None)
+        return pl.col(part).str.to_lowercase().replace_strict(_months(), default=None)
 
     a, b, c = number("a"), number("b"), number("c")
     year_first = a.is_not_null() & (pl.col("a").str.len_chars() == 4)

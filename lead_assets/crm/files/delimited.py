@@ -8,8 +8,9 @@ from itertools import islice
 
 import polars as pl
 
+from lead_assets.crm.files.header_row import find_header
 from lead_assets.crm.files.limits import refuse_wide
-from lead_assets.crm.files.sheet import MARGIN_ROWS, Sheet, find_header, make_sheet
+from lead_assets.crm.files.sheet import MARGIN_ROWS, Sheet, make_sheet, whole_sheet
 from lead_assets.errors import InputError
 
 # In order of trust: text that is valid in an earlier one is almost never meant as a later one.
@@ -19,6 +20,7 @@ _DELIMITERS = [",", ";", "\t", "|"]
 _TOP_BYTES = 2**19
 # Enough to tell the dialect, which takes time in proportion.
 _DIALECT_CHARACTERS = 8_000
+_WIDEST_LIST = 1_000
 
 
 def to_utf8(name: str, data: bytes, encoding: str | None) -> bytes:
@@ -38,6 +40,19 @@ def to_utf8(name: str, data: bytes, encoding: str | None) -> bytes:
     raise InputError(f"{name} is not {encoding} text. Correct or remove `encoding` in org.yaml.")
 
 
+def read_lines(name: str, text: bytes) -> Sheet:
+    """A list that someone may have typed, whose lines need not agree on anything."""
+    lines = text.replace(b"\0", b"").decode().splitlines()
+    delimiter = max(_DELIMITERS, key="".join(lines[:MARGIN_ROWS]).count)
+    # A line at a time, so that a stray quotation mark swallows no others.
+    rows = [next(csv.reader([line], delimiter=delimiter), []) for line in lines]
+    # Very many cells on a line are a run of entries, and not a table.
+    rows = [row if len(row) <= _WIDEST_LIST else [" ".join(row)] for row in rows]
+    cells = pl.Series(rows, dtype=pl.List(pl.String))
+    columns = (cells.list.get(at, null_on_oob=True) for at in range(max(map(len, rows))))
+    return whole_sheet(name, pl.DataFrame({str(at): each for at, each in enumerate(columns)}))
+
+
 def read_delimited(name: str, text: bytes, known: Collection[str]) -> Sheet:
     from clevercsv import Sniffer
 
@@ -51,8 +66,9 @@ def read_delimited(name: str, text: bytes, known: Collection[str]) -> Sheet:
 
     reader = csv.reader(io.StringIO(top, newline=""), delimiter=delimiter, skipinitialspace=True)
     top_rows = [(row, reader.line_num) for row in islice(reader, MARGIN_ROWS)]
-    headers, header_line = top_rows[find_header([row for row, _ in top_rows], known)]
-    refuse_wide(name, len(headers))
+    refuse_wide(name, max(len(row) for row, _ in top_rows))
+    headers, data_row, note = find_header([row for row, _ in top_rows], known)
+    header_line = top_rows[data_row - 1][1] if data_row else 0
     # Polars reads well-formed quoting only, which `5" pipe` and `a, "b"` are not.
     is_padded = f'{delimiter} "' in top and f'{delimiter}"' not in top
     try:
@@ -70,7 +86,7 @@ def read_delimited(name: str, text: bytes, known: Collection[str]) -> Sheet:
         line += breaks.cum_sum() - breaks
     # Spreadsheets use semicolons where the comma is the decimal mark, but so do other programs.
     mark = None if delimiter == ";" else "."
-    sheet = make_sheet(name, headers, rows.with_columns(line=line), mark)
+    sheet = make_sheet(name, headers, rows.with_columns(line=line), mark, note)
     _refuse_cut_off(sheet, text, delimiter)
     return sheet
 

@@ -6,20 +6,23 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path, PurePosixPath
 
 import polars as pl
 
 from lead_assets.crm.files import limits
-from lead_assets.crm.files.delimited import read_delimited, to_utf8
-from lead_assets.crm.files.sheet import MARGIN_ROWS, Sheet, find_header, make_sheet
+from lead_assets.crm.files.delimited import read_delimited, read_lines, to_utf8
+from lead_assets.crm.files.header_row import find_header
+from lead_assets.crm.files.nested import from_typed, with_json_cells_opened
+from lead_assets.crm.files.sheet import MARGIN_ROWS, Sheet, make_sheet, whole_sheet
 from lead_assets.errors import InputError
 
 _TABLE_SUFFIX = r"csv|tsv|tab|txt|psv|dat|(nd)?jsonl?|gz|zip|xls[xm]?|parquet"
 # A gzip file in a zip archive is as deep as exports go.
 _MAX_DEPTH = 2
 _CHUNK_BYTES = 2**24
+_JSON_OBJECTS = rb"(\[\s*)?\{"
 _DAMAGE = (
     EOFError,
     OSError,
@@ -36,22 +39,22 @@ def read_sheets(
     name: str,
     known: Collection[str],
     encoding: str | None,
-    *,
-    may_be_empty: bool = False,
+    is_list: Callable[[str], bool],
 ) -> list[Sheet]:
     """Every table in a file. Something that is no table comes as a sheet with no headers.
 
-    `known` holds the keys of the headers to look for below a title.
+    `known` holds the keys of the headers to look for below a title. `is_list` says by its name
+    whether a table is a list, which is read whole and may be empty.
     """
     try:
         sheets = [
-            sheet
+            with_json_cells_opened(sheet, known)
             for member, data in _members(path, name)
-            for sheet in _tables(member, data, known, encoding)
+            for sheet in _tables(member, data, known, encoding, is_list)
         ]
     except _DAMAGE as error:
         raise _damaged(name, error) from None
-    if not sheets and not may_be_empty:
+    if not sheets and not is_list(name):
         raise InputError(f"{name} is empty. Copy or export it again, or remove it.")
     return sheets
 
@@ -87,25 +90,33 @@ def _unpack(name: str, data: bytes, depth: int) -> Iterator[tuple[str, bytes]]:
         yield name, data
 
 
-def _tables(name: str, data: bytes, known: Collection[str], encoding: str | None) -> list[Sheet]:
+def _tables(
+    name: str,
+    data: bytes,
+    known: Collection[str],
+    encoding: str | None,
+    is_list: Callable[[str], bool],
+) -> list[Sheet]:
     suffix = PurePosixPath(name).suffix.lower()[1:]
     if data.startswith(b"PAR1"):
-        return [_from_typed(name, _read_parquet(name, data))]
+        return [from_typed(name, _read_parquet(name, data))]
     # What follows the last full stop may also be part of a date, or nothing.
     is_other_kind = re.fullmatch(r"\d?[a-z]\w{0,4}", suffix) and not re.fullmatch(
         _TABLE_SUFFIX, suffix
     )
     if is_other_kind or not (data or suffix):
-        return [Sheet(name, [], pl.DataFrame())]
+        return [Sheet.none(name)]
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _worksheets(name, data, known)
+        return _worksheets(name, data, known, is_list)
     text = to_utf8(name, data, encoding)
     start = text[:4096].lstrip(b" \t\r\n\0")
     if not start:
         return []
+    if is_list(name) and not re.match(_JSON_OBJECTS, start):
+        return [read_lines(name, text)]
     if start.startswith(b"<"):
         raise InputError(f"{name} is a web page, not a table. Export it as CSV or XLSX.")
-    if re.match(rb"(\[\s*)?\{", start) or "json" in suffix:
+    if re.match(_JSON_OBJECTS, start) or "json" in suffix:
         is_document = re.match(rb"\[|\{\s*\n", start)
         try:
             records = (pl.read_json if is_document else pl.read_ndjson)(
@@ -116,7 +127,7 @@ def _tables(name: str, data: bytes, known: Collection[str], encoding: str | None
                 f"{name} is not valid JSON with one object to a line. If it was only partly "
                 "copied, copy it again."
             ) from None
-        return [_from_typed(name, records)]
+        return [from_typed(name, records)]
     return [read_delimited(name, text, known)]
 
 
@@ -135,7 +146,9 @@ def _read_parquet(name: str, data: bytes) -> pl.DataFrame:
     return pl.read_parquet(data)
 
 
-def _worksheets(name: str, data: bytes, known: Collection[str]) -> list[Sheet]:
+def _worksheets(
+    name: str, data: bytes, known: Collection[str], is_list: Callable[[str], bool]
+) -> list[Sheet]:
     import fastexcel
 
     try:
@@ -150,39 +163,14 @@ def _worksheets(name: str, data: bytes, known: Collection[str]) -> list[Sheet]:
     sheets = []
     for title, grid in grids.items():
         limits.refuse_wide(name, grid.width)
-        header = find_header(grid.head(MARGIN_ROWS).rows(), known)
-        rows = (
-            grid.select(pl.all().str.normalize("NFC"))
-            .with_row_index("line", offset=1)
-            .slice(header + 1)
-        )
-        sheets.append(
-            make_sheet(f"{name}/{title}" if len(grids) > 1 else name, grid.row(header), rows)
-        )
+        label = f"{name}/{title}" if len(grids) > 1 else name
+        if is_list(label):
+            sheets.append(whole_sheet(label, grid))
+            continue
+        headers, data_row, note = find_header(grid.head(MARGIN_ROWS).rows(), known)
+        rows = grid.select(pl.all().str.normalize("NFC")).with_row_index("line", offset=1)
+        sheets.append(make_sheet(label, headers, rows.slice(data_row), note=note))
     return sheets
-
-
-def _from_typed(name: str, frame: pl.DataFrame) -> Sheet:
-    if isinstance(frame.schema.get("_airbyte_data"), pl.Struct):
-        frame = frame.unnest("_airbyte_data")
-    limits.refuse_wide(name, frame.width)
-    texts = pl.DataFrame([_as_text(column).alias(str(i)) for i, column in enumerate(frame)])
-    return make_sheet(name, frame.columns, texts.with_row_index("line", offset=1))
-
-
-def _as_text(column: pl.Series) -> pl.Series:
-    if isinstance(column.dtype, pl.Struct):
-        return column.struct.json_encode()
-    if isinstance(column.dtype, pl.List | pl.Array):
-        items = column.cast(pl.List(column.dtype.inner))
-        if column.dtype.inner.is_nested():
-            return pl.DataFrame({"items": items}).to_struct().struct.json_encode()
-        return items.cast(pl.List(pl.String), strict=False).list.join(";")
-    if isinstance(column.dtype, pl.Duration):
-        column = column.dt.total_seconds()
-    if column.dtype.is_float():
-        column = column.fill_nan(None)
-    return column.cast(pl.String, strict=False)
 
 
 def _damaged(name: str, error: Exception) -> InputError:

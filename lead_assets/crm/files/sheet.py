@@ -1,11 +1,9 @@
 """One table of text cells, without the titles and totals that reports put around it."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import polars as pl
-
-from lead_assets.crm.headers import header_key
 
 # Titles, filters and footers of a report fit in this many rows.
 MARGIN_ROWS = 40
@@ -26,39 +24,53 @@ class Sheet:
     where a row has more cells than there are headers."""
     decimal_mark: str | None = "."
     """What the format implies, if the numbers themselves don't say."""
+    note: str | None = None
+    """What was unusual about its header."""
+
+    @classmethod
+    def none(cls, name: str) -> "Sheet":
+        """For a file that holds no table."""
+        return cls(name, [], pl.DataFrame())
 
     def column(self, position: int) -> pl.Series:
         return self.rows[str(position)].alias(self.headers[position])
 
+    def with_column(self, position: int, cells: pl.Series) -> "Sheet":
+        """With the cells, under their name, in place of a column or after the last."""
+        headers = [*self.headers[:position], cells.name, *self.headers[position + 1 :]]
+        return replace(
+            self, headers=headers, rows=self.rows.with_columns(cells.alias(str(position)))
+        )
 
-def find_header(rows: Sequence[Sequence[str | None]], known: Collection[str]) -> int:
-    """The row with the most known headers, else the first of the fullest rows."""
 
-    def promise(index: int) -> tuple[int, int]:
-        cells = [cell for cell in rows[index] if cell and cell.strip()]
-        named = len({header_key(cell) for cell in cells}.intersection(known))
-        # A lone known word may be a title or a value, and only settles a tie.
-        return (named if named > 1 else 0), len(cells) + named
+def tidy_cells(texts: pl.DataFrame) -> pl.DataFrame:
+    """Trimmed, with every form of blank as null, and named by position."""
+    trimmed = [pl.nth(i).str.strip_chars().alias(str(i)) for i in range(texts.width)]
+    return texts.select(trimmed).select(pl.when(~pl.all().is_in(BLANKS)).then(pl.all()).name.keep())
 
-    return max(range(len(rows)), key=promise)
+
+def whole_sheet(name: str, texts: pl.DataFrame) -> Sheet:
+    """Every row as it stands, with none taken for a header, a title or a footer."""
+    rows = tidy_cells(texts).with_columns(line=pl.int_range(pl.len()) + 1, overflows=False)
+    return Sheet(name, [""] * texts.width, rows)
 
 
 def make_sheet(
-    name: str, headers: Sequence[str | None], rows: pl.DataFrame, decimal_mark: str | None = "."
+    name: str,
+    headers: Sequence[str | None],
+    rows: pl.DataFrame,
+    decimal_mark: str | None = ".",
+    note: str | None = None,
 ) -> Sheet:
     """`rows` has `line` and the text columns in order. Any past the last header is overflow."""
-    texts = rows.drop("line")
-    trimmed = [pl.nth(i).str.strip_chars().alias(str(i)) for i in range(texts.width)]
-    cells = texts.select(trimmed).select(
-        pl.when(~pl.all().is_in(BLANKS)).then(pl.all()).name.keep()
-    )
+    cells = tidy_cells(rows.drop("line"))
     overflow = cells.columns[len(headers) :]
     titles = [(header or "").strip() for header in headers]
     body = cells.with_columns(
         line=rows["line"].cast(pl.Int64),
         overflows=pl.any_horizontal(False, *(pl.col(c).is_not_null() for c in overflow)),
     ).drop(overflow)
-    return Sheet(name, titles, _without_margins(body, titles), decimal_mark)
+    return Sheet(name, titles, _without_margins(body, titles), decimal_mark, note)
 
 
 def _without_margins(rows: pl.DataFrame, headers: list[str]) -> pl.DataFrame:

@@ -4,11 +4,12 @@ from datetime import datetime
 
 import polars as pl
 
+from lead_assets.crm.addresses import shared_addresses, with_repeated_addresses, without_shared
 from lead_assets.crm.extraction import Part
-from lead_assets.crm.joining import deals, engagement, records
+from lead_assets.crm.joining import consent, deals, endings, engagement, records
 from lead_assets.crm.joining.tally import Tally
 from lead_assets.crm.joining.versions import merge
-from lead_assets.crm.staging import FIELDS, FURTHER
+from lead_assets.crm.staging import FIELDS, FURTHER, HAPPENINGS
 from lead_assets.crm.systems import native, salesforce
 from lead_assets.crm.tables import REJECTED_ROWS, SCHEMAS, Tables
 from lead_assets.crm.timeline import latest_before
@@ -36,6 +37,18 @@ class _Assembly:
             )
             for part in parts
         ]
+        self._now = now
+        staged["activities"] = engagement.with_details(
+            staged["activities"], staged["activity_details"], staged["campaigns"]
+        )
+        self._refusals = pl.concat(
+            [
+                consent.logged_refusals(staged["activities"]),
+                staged["opt_outs"].drop("line", "part"),
+            ],
+            how="diagonal",
+        )
+        self._settle_addresses()
         self._accounts = records.surviving_accounts(staged["accounts"])
         self._leads = records.surviving_leads(
             staged["leads"], staged["activities"], staged["account_links"], self._accounts
@@ -45,19 +58,57 @@ class _Assembly:
         self._count_records()
         activities = self._activities()
         from_crms = activities.filter(~self._from(native.SYSTEM))
+        opportunities = self._opportunities()
         frames = {
-            "leads": engagement.with_unsubscribes(self._leads.rows, from_crms),
+            "leads": self._people(opportunities),
             "accounts": self._accounts.rows,
             "activities": activities,
-            "opportunities": self._opportunities(),
+            "opportunities": opportunities,
             "messages": self._messages(from_crms),
             "company_reference": self._staged["company_reference"],
         }
+        if frames["leads"]["disqualified"].any():
+            times = (
+                frames[table][n]
+                for table in HAPPENINGS
+                for n in HAPPENINGS[table]
+                if n in frames[table]
+            )
+            frames["leads"] = endings.with_disqualification_dates(
+                frames["leads"], activities, latest_before(self._now, times)
+            )
+        else:
+            frames["leads"] = frames["leads"].drop("disqualified")
         rejected = pl.concat([REJECTED_ROWS.empty(), *self._rejected]).unique()
         return Tables(
             **{table: _finished(frame, SCHEMAS[table]) for table, frame in frames.items()},
             rejected_rows=rejected.sort(rejected.columns),
         )
+
+    def _settle_addresses(self) -> None:
+        """What is refused at an address reaches all who have it, before a shared one is blanked."""
+        leads = self._staged["leads"]
+        repeated = with_repeated_addresses(leads)
+        shared = shared_addresses(repeated)
+        self.tally.count("Addresses that different people share, and so join nobody", len(shared))
+        by_address = [consent.refusals_by_address(repeated, shared), self._refusals.drop("lead_id")]
+        refusals = pl.concat(by_address, how="diagonal").with_columns(
+            lead_id=pl.lit(None, pl.String)
+        )
+        self._staged["leads"] = without_shared(consent.with_refusals(leads, refusals), shared)
+
+    def _people(self, opportunities: pl.DataFrame) -> pl.DataFrame:
+        leads, staged = self._leads.rows, self._staged
+        if self._refusals.height:
+            refusals = records.with_owners(self._refusals, "at", self._leads, staged["leads"])
+            leads = consent.with_refusals(leads, refusals)
+        if any(part.layout.table == "conversions" for part in self._parts):
+            rows = staged["conversions"].remove("deleted")
+            is_named = pl.coalesce("lead_id", "email").is_not_null()
+            named = self._owned(rows.filter(is_named), "converted_at", "conversions")
+            leads = endings.with_conversions(leads, pl.concat([named, rows.filter(~is_named)]))
+        leads = endings.with_conversion_dates(leads, opportunities)
+        return leads.with_columns(records.not_before("converted_at", "created_at"))
 
     def _count_records(self) -> None:
         read = sum(p.rows["fault"].null_count() for p in self._parts if p.layout.table == "leads")
@@ -68,10 +119,7 @@ class _Assembly:
         self.tally.count("Left out deleted accounts", len(self._accounts.deleted))
 
     def _activities(self) -> pl.DataFrame:
-        staged, at = self._staged, pl.col("occurred_at")
-        rows = engagement.with_details(
-            staged["activities"], staged["activity_details"], staged["campaigns"]
-        )
+        rows, at = self._staged["activities"], pl.col("occurred_at")
         is_planned = pl.col("scheduled") & (at > pl.lit(self._exported_at))
         unwanted = {
             "deleted activities": pl.col("deleted"),
@@ -103,7 +151,6 @@ class _Assembly:
         unwanted = {
             "deleted or merged deals": pl.col("deleted")
             | pl.col("opportunity_id").is_in(merged_away),
-            "deals with no date": pl.col("created_at").is_null(),
             "deals taken for copies of Salesforce's": from_crm
             & ~from_salesforce
             & from_salesforce.any(),
@@ -111,14 +158,15 @@ class _Assembly:
         rows = self.tally.leave_out(staged["opportunities"], unwanted)
         rows = deals.settle_deals(rows, staged["stages"], from_crm, self._exported_at)
         self.tally.count("Renewals, which are not conversions", int(rows["renewal"].sum()))
-        if rows["stage"].count() and not rows["won"].any():
-            self.tally.notes.append("No deal reads as won. If some are, export the won flag too.")
+        self.tally.count("Deals with no opening date", rows["created_at"].null_count())
         rows = deals.with_contacts(rows, staged["deal_links"], staged["leads"])
         rows = records.with_owners(rows, "created_at", self._leads, staged["leads"])
         return deals.with_known_parties(rows, self._leads, self._accounts)
 
     def _owned(self, events: pl.DataFrame, time: str, what: str) -> pl.DataFrame:
         """The events of known people and accounts. Those of unknown people are rejected."""
+        if events.is_empty():
+            return events
         events = records.with_owners(events, time, self._leads, self._staged["leads"])
         lead_id, no_account = pl.col("lead_id"), pl.lit(True)
         if "account_id" in events:

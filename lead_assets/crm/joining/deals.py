@@ -8,8 +8,6 @@ from lead_assets.crm.ids import listed_ids
 from lead_assets.crm.joining.records import Records, not_before
 
 _RENEWAL = r"(?i)\brenew(als?)?\b"
-_WON = r"(?i)(\b|closed)(won|gewonnen|gagné|ganado)\b"
-_LOST = r"(?i)(\b|closed)(lost|verloren|perdu|perdido)\b"
 
 
 def settle_deals(
@@ -20,10 +18,8 @@ def settle_deals(
     def of_stage(name: str) -> pl.Expr:
         return pl.col("stage").replace_strict(stages["stage"], stages[name], default=None)
 
-    won = pl.coalesce("won", of_stage("won"), pl.col("stage").str.contains(_WON), False)
-    closed = won | pl.coalesce(
-        "closed", of_stage("closed"), pl.col("stage").str.contains(_LOST), False
-    )
+    won = pl.coalesce("won", of_stage("won"), pl.col("stage_is") == "won", False)
+    closed = won | pl.coalesce("closed", of_stage("closed"), pl.col("stage_is") == "lost", False)
     # A CRM keeps a forecast date on a deal that closed early. It closed by its last change.
     latest = pl.when(has_forecasts).then(pl.coalesce("modified_at", pl.lit(exported_at)))
     closed_at = pl.min_horizontal("closed_at", latest)

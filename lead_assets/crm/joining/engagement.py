@@ -4,13 +4,7 @@ from datetime import timedelta
 
 import polars as pl
 
-from lead_assets.crm.systems.common import (
-    EMAIL_CLICK,
-    EMAIL_OPEN,
-    EMAIL_SENT,
-    SPAM_COMPLAINT,
-    UNSUBSCRIBE,
-)
+from lead_assets.crm.systems.common import EMAIL_CLICK, EMAIL_OPEN, EMAIL_SENT
 
 # Mail scanners follow every link on delivery. Nobody reads and clicks this fast.
 SCANNER_DELAY = timedelta(seconds=10)
@@ -27,10 +21,14 @@ def with_details(
     """Fills in what other files say about an activity and its campaign."""
     if details.height:
         names = ["occurred_at", "type", "user_agent"]
-        known = details.group_by("activity_id").agg(pl.col(names).drop_nulls().last())
+        known = details.group_by("activity_id").agg(
+            pl.col(names).drop_nulls().last(), pl.col("done").min(), pl.col("deleted").max()
+        )
         joined = activities.join(known, on="activity_id", how="left", maintain_order="left")
-        filled = (pl.coalesce(name, f"{name}_right") for name in names)
-        activities = joined.with_columns(filled)[activities.columns]
+        activities = joined.with_columns(
+            *(pl.coalesce(name, f"{name}_right") for name in (*names, "done")),
+            deleted=pl.max_horizontal("deleted", "deleted_right"),
+        )[activities.columns]
     if not activities["campaign_id"].count():
         return activities
 
@@ -83,15 +81,6 @@ def email_messages(activities: pl.DataFrame) -> pl.DataFrame:
             campaign="asset",
             clicks=pl.col("clicked_at").is_not_null().cast(pl.Int64),
         )
-    )
-
-
-def with_unsubscribes(leads: pl.DataFrame, activities: pl.DataFrame) -> pl.DataFrame:
-    """Where a record says nothing about consent, the log does."""
-    refusing = activities["lead_id"].filter(activities["type"].is_in([UNSUBSCRIBE, SPAM_COMPLAINT]))
-    refused = pl.when(pl.col("lead_id").is_in(refusing.implode())).then(True)
-    return (
-        leads.with_columns(pl.col("email_opt_out").fill_null(refused)) if len(refusing) else leads
     )
 
 

@@ -5,8 +5,10 @@ from datetime import timedelta
 
 import polars as pl
 
+from lead_assets.crm.addresses import usable_address
+from lead_assets.crm.cells.kinds import ADDRESS
 from lead_assets.crm.ids import listed_ids
-from lead_assets.crm.linked_records import first_records, usable_address
+from lead_assets.crm.linked_records import first_records
 from lead_assets.crm.staging import OPT_OUTS
 
 # A date with no time begins up to 14 hours before its midnight in UTC, and ends up to 36 after.
@@ -43,10 +45,11 @@ def surviving_leads(
     rows = _with_merged_history(records, leads)
 
     employers = account_links.drop_nulls("lead_id").unique("lead_id", keep="first")
-    linked = pl.col("lead_id").replace_strict(
-        employers["lead_id"], employers["account_id"], default=None
-    )
-    account = accounts.current(pl.col("account_id").fill_null(linked))
+    account = pl.col("account_id")
+    if employers.height:
+        ids, theirs = employers["lead_id", "account_id"]
+        account = account.fill_null(pl.col("lead_id").replace_strict(ids, theirs, default=None))
+    account = accounts.current(account)
     rows = rows.with_columns(
         account_id=pl.when(~account.is_in(accounts.deleted.implode())).then(account),
         converted_to=records.current(pl.col("converted_to")),
@@ -60,8 +63,9 @@ def surviving_leads(
         linking.sort("created_at", "lead_id")
         .select(old=links.str.split(";"), new="lead_id")
         .explode("old")
-        .filter(~pl.col("old").is_in(rows["lead_id"].implode()))
     )
+    if stand_ins.height:
+        stand_ins = stand_ins.filter(~pl.col("old").is_in(rows["lead_id"].implode()))
     aliases = pl.concat([records.aliases, stand_ins]).unique("old", keep="first")
     return Records(rows, aliases, records.deleted)
 
@@ -75,9 +79,17 @@ def with_owners(
     """
     lead_id = pl.col("lead_id")
     if events["email"].count():
+        every = every.select("lead_id", "email", "other_emails", "deleted", "created_at").sort(
+            pl.col("deleted").fill_null(False), "created_at", "lead_id", nulls_last=True
+        )
+        others = every.drop_nulls("other_emails").select(
+            "lead_id", email=pl.col("other_emails").str.extract_all(ADDRESS)
+        )
+        # A second address that several records give, such as an assistant's, is none of theirs.
+        others = others.explode("email").unique().filter(pl.col("email").is_unique())
         holders = (
-            every.sort(pl.col("deleted").fill_null(False), "created_at", "lead_id", nulls_last=True)
-            .select("lead_id", email=usable_address(pl.col("email")))
+            pl.concat([every["lead_id", "email"], others])
+            .with_columns(email=usable_address(pl.col("email")))
             .drop_nulls()
             .unique("email", keep="first")
         )

@@ -1,28 +1,44 @@
 """Merges the files of one table, where full and incremental exports overlap."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import polars as pl
 
-from lead_assets.crm.cells.reader import STANDARD_TIME
 from lead_assets.crm.extraction import Part
 from lead_assets.crm.headers import header_key
-from lead_assets.crm.staging import FIELDS, FURTHER, HAPPENINGS, KEYS
+from lead_assets.crm.staging import FIELDS, FURTHER, HAPPENINGS, KEYS, OPT_OUTS
 from lead_assets.crm.timeline import latest_before
 from lead_assets.schema import TEXT, TIME
 
 _PLACE = ["part", "line"]
+# Where it is a guess which version is newer, one that says so wins.
+_SAFER = [*OPT_OUTS, "deleted", "disqualified", "disqualified_at"]
+_DEAL_ENDING = ["won", "closed", "closed_at", "stage", "stage_is"]
 
 
 def merge(table: str, parts: list[Part], now: datetime) -> pl.DataFrame:
     """One row for each record or event, in file order. `part` indexes `parts`."""
+    rows = _merged(table, parts, now)
+    if "is_current" in rows and rows["is_current"].count():
+        # A loader that keeps history marks a deletion by leaving no version current.
+        return rows.with_columns(
+            deleted=pl.col("deleted").fill_null(False) | pl.col("is_current").eq_missing(False)
+        )
+    return rows
+
+
+def _merged(table: str, parts: list[Part], now: datetime) -> pl.DataFrame:
     own = {index: part for index, part in enumerate(parts) if part.layout.table == table}
     if not own:
         return pl.DataFrame(schema=FIELDS[table] | {"line": pl.Int64(), "part": pl.Int32()})
     spelling = _spellings(list(own.values()))
     rows = pl.concat(
         [
-            part.rows.filter(pl.col("fault").is_null())
+            (
+                part.rows.filter(pl.col("fault").is_null())
+                if part.rows["fault"].count()
+                else part.rows
+            )
             .drop("fault")
             .rename(spelling, strict=False)
             .with_columns(part=pl.lit(index, pl.Int32))
@@ -74,10 +90,9 @@ def _without_repeats(rows: pl.DataFrame, key: str | None, parts: dict[int, Part]
 
 
 def _latest_date(part: Part, now: datetime) -> datetime:
+    """Of things that happened. A further column may hold any date, such as a contract's end."""
     names = [*HAPPENINGS.get(part.layout.table or "", ["created_at"]), "modified_at"]
     times = [part.rows[name] for name in names if name in part.rows.columns]
-    for column in part.rows.select(pl.selectors.starts_with(FURTHER)):
-        times.append(column.str.to_datetime(STANDARD_TIME, time_unit="us", strict=False))
     return latest_before(now, times) or datetime.min
 
 
@@ -105,9 +120,16 @@ def _newest_versions(
         rows.with_columns(file_size=file_size)
         .filter(is_repeated)
         .with_columns(content=content.last().over(*record, "part"))
+        # A version that a later export shows as past is past in the earlier export too.
+        .with_columns(
+            is_current=pl.when(pl.col("version_at").is_null())
+            .then("is_current")
+            .otherwise(pl.col("is_current").min().over(*record, "version_at")),
+            changed_at=pl.coalesce("modified_at", "version_at"),
+        )
         .sort(
-            pl.coalesce("modified_at", file_date),
             pl.col("is_current").fill_null(True),
+            pl.coalesce("changed_at", file_date),
             file_date,
             "file_size",
             "content",
@@ -115,16 +137,34 @@ def _newest_versions(
         )
     )
 
+    changed, is_past = pl.col("changed_at"), pl.col("is_current").eq_missing(False)
+    # A change with a date and no time may have come at the end of that day.
+    is_date = changed == changed.dt.truncate("1d")
+    changed_by = (
+        pl.when(is_date).then(changed + timedelta(days=1, microseconds=-1)).otherwise(changed)
+    )
+
+    def may_be_newest(speaks: pl.Expr) -> pl.Expr:
+        is_older = (changed_by < changed.filter(speaks).max()).fill_null(False)
+        return speaks & ~is_older & ~(is_past & (speaks & ~is_past).any())
+
     def newest(name: str) -> pl.Expr:
         column = pl.col(name)
-        if name == "converted":
+        if name in ("converted", "is_current"):
             return column.max()
         if name in ("converted_at", "converted_to"):
             return column.drop_nulls().last()
+        # A file that lacks a column says nothing about it.
+        speaks = pl.col("part").is_in(suppliers[name])
+        if name in _SAFER and suppliers[name]:
+            return column.filter(may_be_newest(speaks)).max()
+        if name in _DEAL_ENDING and table == "opportunities":
+            has_ended = pl.any_horizontal("won", "closed", pl.col("stage_is") != "open")
+            ending = may_be_newest(speaks) & has_ended.fill_null(False)
+            return column.filter(ending | (speaks & ~ending.any())).last()
         if name in _PLACE or len(suppliers[name]) == len(file_dates):
             return column.last()
-        # A file that lacks a column says nothing about it.
-        return column.filter(pl.col("part").is_in(suppliers[name])).last()
+        return column.filter(speaks).last()
 
     merged = versions.group_by(record).agg(pl.col("order").min(), *map(newest, values))
     whole = pl.concat([rows.filter(~is_repeated), merged[rows.columns]])

@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from lead_assets.months import utc_now
+
 # The activity types that the rest of the reader acts on.
 EMAIL_SENT = "email_sent"
 EMAIL_OPEN = "email_open"
@@ -9,19 +11,23 @@ EMAIL_CLICK = "email_click"
 UNSUBSCRIBE = "unsubscribe"
 SPAM_COMPLAINT = "spam_complaint"
 
-DELETED = "IsDeleted|Deleted|_fivetran_deleted|archived"
-# Fivetran's history mode keeps every version of a record, and flags the present one.
-VERSION = {"deleted": DELETED, "is_current": "_fivetran_active"}
+# How CRMs and their loaders mark a record as deleted, or a version as past, in any table.
+LOADERS = {
+    "deleted": "IsDeleted|Deleted|_fivetran_deleted|dbt_is_deleted|__hevo__marked_deleted",
+    "deleted_at": "deleted_at|_ab_cdc_deleted_at|_sdc_deleted_at",
+    "is_current": "_fivetran_active",
+    "version_at": "_fivetran_start|dbt_valid_from|_dlt_valid_from",
+    "superseded_at": "_fivetran_end|dbt_valid_to|_dlt_valid_to",
+}
 
-_GAVE_UP = r"(?i)\b(un|dis|not )qualified|not converted|\b(junk|spam|dead|rejected|bad data)\b"
 
-
-def with_disqualification(rows: pl.DataFrame) -> pl.DataFrame:
-    """A status has no date. The record's last change is the latest that it can have been set."""
-    gave_up = pl.col("status").str.contains(_GAVE_UP) & ~pl.col("converted").fill_null(False)
-    exported_at = pl.max_horizontal(pl.col("created_at").max(), pl.col("converted_at").max())
-    at = pl.when(gave_up).then(pl.coalesce("modified_at", exported_at))
-    return rows.with_columns(pl.col("disqualified_at").fill_null(at))
+def with_loaders_marks(rows: pl.DataFrame, *, has_ends: bool) -> pl.DataFrame:
+    """Marks that are times, as the flags that they amount to."""
+    is_current = pl.when(has_ends).then((pl.col("superseded_at") > utc_now()).fill_null(True))
+    return rows.with_columns(
+        deleted=pl.col("deleted").fill_null(False) | pl.col("deleted_at").is_not_null(),
+        is_current=pl.coalesce("is_current", is_current),
+    )
 
 
 def with_salesforce_links(rows: pl.DataFrame) -> pl.DataFrame:

@@ -4,20 +4,20 @@ from functools import partial
 
 import polars as pl
 
+from lead_assets.crm.cells.stages import stages_of
 from lead_assets.crm.ids import listed_ids
 from lead_assets.crm.mapping import ImportRules, Layout
 from lead_assets.crm.systems import common
-from lead_assets.crm.systems.common import VERSION
 
 SYSTEM = "HubSpot"
 _layout = partial(
     Layout,
     SYSTEM,
-    header_prefixes=("property_", "properties_"),
+    header_prefixes=("property_", "properties_", "properties."),
     withheld={
         "another tool's score": r"likelihoodtoclose|contactpriority|predictive|^hs.*score",
         "a record of the outcome": (
-            r"^(hsv2)?date(entered|exited)|^becamea|^timetomove|^(hs)?lifecyclestage.+date$"
+            r"^(hs(v2)?)?date(entered|exited)|^becamea|^timetomove|^(hs)?lifecyclestage.+date$"
             r"|closedate|daystoclose|associateddeals|recentdeal|totalrevenue|closedorder"
         ),
         "a link to another record": r"^associated|ids$|^billingcontact|^contactsigner",
@@ -27,8 +27,10 @@ _layout = partial(
 _RECORD = {
     "created_at": "Create Date|createdAt",
     "modified_at": "Last Modified Date|hs_lastmodifieddate|updatedAt",
-    **VERSION,
+    "deleted": "archived",
 }
+# Other CRMs have a Record ID too.
+_MARKS = "Record ID+Create Date"
 _PROFILE = {
     "country": "Country/Region|country|Country/Region Code|IP Country",
     "city": "City",
@@ -38,7 +40,7 @@ _PROFILE = {
 }
 _COMPANY_IDS = (
     "Primary Associated Company ID|Associated Company IDs (Primary)|associatedcompanyid"
-    "|Associated Company IDs|Record ID - Company|companies"
+    "|Associated Company IDs|Record ID - Company|companies|associations.companies.results.id"
 )
 _FIRST_COMPANY = listed_ids("account_id").list.first()
 _EMAIL_EVENTS = {
@@ -54,7 +56,7 @@ _EMAIL_EVENTS = {
 def _entered(stage: str, article: str) -> str:
     return (
         f'Date entered "{stage} (Lifecycle Stage Pipeline)"|Became {article} {stage} Date'
-        f"|hs_v2_date_entered_{stage}|hs_lifecyclestage_{stage}_date"
+        f"|hs_v2_date_entered_{stage}|hs_date_entered_{stage}|hs_lifecyclestage_{stage}_date"
     )
 
 
@@ -69,12 +71,28 @@ def _contact(rows: pl.DataFrame) -> pl.DataFrame:
             False
         ),
     )
-    return common.with_salesforce_links(common.with_disqualification(rows))
+    return common.with_salesforce_links(rows)
 
 
 def _email_event(rows: pl.DataFrame) -> pl.DataFrame:
     kind = pl.col("type").str.to_uppercase().replace_strict(_EMAIL_EVENTS, default=None)
     return rows.with_columns(type=kind, mailing=pl.coalesce("campaign_id", "asset"))
+
+
+def _stage(rows: pl.DataFrame) -> pl.DataFrame:
+    probability = pl.col("probability")
+    by_label = pl.col("label").replace_strict(
+        stages_of(rows["label"].drop_nulls(), {}), default=None, return_dtype=pl.String
+    )
+    closed = pl.col("closed").fill_null(probability.is_in([0.0, 1.0]))
+    return rows.with_columns(closed, won=closed & pl.coalesce(probability == 1, by_label == "won"))
+
+
+def _engagement(rows: pl.DataFrame) -> pl.DataFrame:
+    undone = "(?i)not.?started|in.?progress|waiting|deferred|scheduled|cancel|no.?show"
+    return rows.with_columns(
+        pl.col("type").str.to_lowercase(), done=~pl.col("progress").str.contains(undone)
+    )
 
 
 CONTACTS = _layout(
@@ -83,6 +101,7 @@ CONTACTS = _layout(
     {
         "lead_id": "Record ID - Contact|Record ID|id|Contact ID|vid",
         "email": "Email",
+        "other_emails": "Additional email addresses|hs_additional_emails",
         "last_name": "Last Name",
         "company": "Company Name|company",
         "website": "Website URL|website",
@@ -94,11 +113,7 @@ CONTACTS = _layout(
         "customer_at": _entered("Customer", "a"),
         "lifecycle": "Lifecycle Stage",
         "status": "Lead Status|hs_lead_status",
-        "email_opt_out": (
-            "Unsubscribed from all email|hs_email_optout|Invalid email address"
-            "|hs_email_bad_address|Opted out of email: Marketing Information"
-            "|Opted out of email: One to One"
-        ),
+        "email_opt_out": "Unsubscribed from all email|hs_email_optout|hs_email_bad_address",
         "crm_score": "HubSpot Score|Likelihood to close|hs_predictivecontactscore_v2",
         "merged_ids": "Merged Contact IDs|hs_merged_object_ids",
         "opportunity_ids": "Associated Deal IDs|deals",
@@ -108,8 +123,8 @@ CONTACTS = _layout(
         **_RECORD,
     },
     needs=("lead_id", "email|last_name"),
-    marks="Record ID|Record ID - Contact|Contact owner",
-    unless="Deal Stage|Conversion Page",
+    marks=f"{_MARKS}|Record ID - Contact|Record ID+Lifecycle Stage|Record ID+Contact owner",
+    unless="Deal Stage|Conversion Page|Created Time",
     derive=_contact,
 )
 COMPANIES = _layout(
@@ -124,7 +139,7 @@ COMPANIES = _layout(
         **_RECORD,
     },
     needs=("account_id", "name|website"),
-    marks="Record ID|Record ID - Company|Company Domain Name",
+    marks=f"{_MARKS}|Record ID - Company|Company Domain Name",
     unless="Email|Last Name|Deal Name|Deal Stage|price",
 )
 
@@ -139,7 +154,8 @@ LAYOUTS = [
             "deal_name": "Deal Name",
             "stage": "Deal Stage|deal_pipeline_stage_id",
             "deal_type": "Deal Type|Pipeline",
-            "lead_ids": "Associated Contact IDs|Record ID - Contact|contacts",
+            "lead_ids": "Associated Contact IDs|Record ID - Contact|contacts"
+            "|associations.contacts.results.id",
             "account_id": _COMPANY_IDS,
             "closed_at": "Close Date",
             "closed": "Is Deal Closed?|hs_is_closed",
@@ -148,14 +164,13 @@ LAYOUTS = [
             **_RECORD,
         },
         needs=("opportunity_id", "created_at", "deal_name|stage"),
-        marks="Record ID|Record ID - Deal|deal_pipeline_stage_id",
+        marks=f"{_MARKS}|Record ID - Deal|deal_pipeline_stage_id",
         derive=lambda rows: rows.with_columns(account_id=_FIRST_COMPANY),
     ),
     _layout(
         "deal associations",
         "deal_links",
-        {"opportunity_id": "deal_id", "lead_id": "contact_id", "account_id": "company_id"}
-        | VERSION,
+        {"opportunity_id": "deal_id", "lead_id": "contact_id", "account_id": "company_id"},
         needs=("opportunity_id", "lead_id|account_id"),
         marks="deal_id",
     ),
@@ -176,16 +191,14 @@ LAYOUTS = [
         "stages",
         {
             "stage": "stage_id",
-            "won": "closed_won",
-            "closed": "is_closed",
+            # Despite its name, `closed_won` is true of every closed stage.
+            "closed": "is_closed|closed_won",
             "probability": "probability",
+            "label": "label",
         },
-        needs=("stage", "won|probability"),
+        needs=("stage", "closed|probability"),
         marks="pipeline_id",
-        derive=lambda rows: rows.with_columns(
-            pl.col("won").fill_null(pl.col("probability") == 1),
-            pl.col("closed").fill_null(pl.col("probability") == 0),
-        ),
+        derive=_stage,
     ),
     _layout(
         "email events",
@@ -259,10 +272,11 @@ LAYOUTS = [
             "occurred_at": "hs_timestamp|start_time|timestamp",
             "type": "type",
             "portal": "portal_id",
+            "progress": "hs_task_status|hs_meeting_outcome|meeting_outcome|status",
         },
-        needs=("activity_id", "occurred_at|type", "occurred_at|portal"),
+        needs=("activity_id", "occurred_at|type|progress", "occurred_at|portal|progress"),
         marks="engagement_id|portal_id",
-        derive=lambda rows: rows.with_columns(pl.col("type").str.to_lowercase()),
+        derive=_engagement,
     ),
     _layout("stage or property history", None, {}, marks="date_entered|source_id"),
 ]

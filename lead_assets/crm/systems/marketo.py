@@ -6,7 +6,6 @@ import polars as pl
 
 from lead_assets.crm.mapping import ImportRules, Layout
 from lead_assets.crm.systems import common
-from lead_assets.crm.systems.common import VERSION
 
 SYSTEM = "Marketo"
 _layout = partial(
@@ -59,15 +58,12 @@ def _activity(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(
         type=kind,
         done=~pl.col("result").str.to_lowercase().is_in(["skipped", "failed"]),
-        by_machine=pl.col("by_machine") | (_attribute("Bot Activity").str.to_lowercase() == "true"),
+        by_machine=pl.col("by_machine")
+        | (_attribute("(?:Is )?Bot Activity").str.to_lowercase() == "true"),
         user_agent=pl.coalesce("user_agent", _attribute("User Agent")),
         merged_ids=pl.when(code == _MERGE).then(pl.coalesce("merged_ids", _attribute("Merge IDs"))),
         deletes_lead=code == _DELETE,
     )
-
-
-def _lead(rows: pl.DataFrame) -> pl.DataFrame:
-    return common.with_salesforce_links(common.with_disqualification(rows))
 
 
 LEADS = _layout(
@@ -93,38 +89,50 @@ LEADS = _layout(
         "crm_score": "leadScore|Person Score",
         "synced_lead_id": "sfdcLeadId",
         "synced_contact_id": "sfdcContactId",
-        **VERSION,
-        "deleted": f"{common.DELETED}|isAnonymous",
+        "deleted": "isAnonymous",
     },
     needs=("lead_id", "email", "created_at"),
     marks="sfdcLeadId|sfdcContactId|inferredCompany|inferredCountry|emailInvalid|Person Score",
     file_names="marketo",
     is_plain=True,
-    derive=_lead,
+    derive=common.with_salesforce_links,
 )
+
+_ACTIVITY = {
+    "activity_id": "marketoGUID|id",
+    "lead_id": "leadId",
+    "occurred_at": "activityDate",
+    "type": "activityTypeId",
+    "asset": "primaryAttributeValue",
+    "mailing": "primaryAttributeValueId",
+    "attributes": "attributes",
+    "result": "actionResult",
+    "new_status": "new_status",
+    "user_agent": "user_agent",
+    "by_machine": "bot_activity|is_bot_activity",
+    "merged_ids": "merge_ids",
+}
 
 LAYOUTS = [
     LEADS,
     _layout(
         "activities",
         "activities",
-        {
-            "activity_id": "marketoGUID|id",
-            "lead_id": "leadId",
-            "occurred_at": "activityDate",
-            "type": "activityTypeId",
-            "asset": "primaryAttributeValue",
-            "mailing": "primaryAttributeValueId",
-            "attributes": "attributes",
-            "result": "actionResult",
-            "new_status": "new_status",
-            "user_agent": "user_agent",
-            "by_machine": "bot_activity|is_bot_activity",
-            "merged_ids": "merge_ids",
-        },
+        _ACTIVITY,
         needs=("lead_id", "occurred_at", "type"),
         marks="activityTypeId",
         derive=_activity,
+    ),
+    _layout(
+        # Its rows' type is not always the one that the API gives a deletion.
+        "deleted leads",
+        "activities",
+        _ACTIVITY,
+        needs=("lead_id", "occurred_at", "type"),
+        file_names="delete_?lead",
+        derive=lambda rows: _activity(rows).with_columns(
+            type=pl.lit(None, pl.String), deletes_lead=True
+        ),
     ),
     _layout(
         "opportunities",

@@ -4,6 +4,7 @@ import polars as pl
 
 from lead_assets.crm import tables
 from lead_assets.crm.mapping import Layout
+from lead_assets.crm.staging import OPT_OUTS
 from lead_assets.schema import Schema
 
 SYSTEM = "native"
@@ -18,13 +19,20 @@ def _columns(schema: Schema, **other_headers: str) -> dict[str, str]:
 
 
 def _opportunities(rows: pl.DataFrame) -> pl.DataFrame:
+    dated = pl.when(pl.col("won_at").is_not_null()).then(True).when(pl.col("lost_at").is_not_null())
+    rows = rows.with_columns(
+        won=pl.coalesce("won", dated.then(False)),
+        closed_at=pl.coalesce("closed_at", "won_at", "lost_at"),
+    )
     won, has_close = pl.col("won"), pl.col("closed_at").is_not_null()
     # Where losses are written out, a blank `won` is an open deal with an expected close date.
-    return rows.with_columns(
-        closed=won.fill_null(False) | has_close & (won.is_not_null() | won.all())
-    )
+    by_date = has_close & (won.is_not_null() | (won.all() & pl.col("stage").is_null()))
+    by_stage = pl.col("stage_is") != "open"
+    return rows.with_columns(closed=won.fill_null(False) | pl.coalesce("closed", by_stage, by_date))
 
 
+_CREATED = "created_date|create_date|created_on|created_time|date_created"
+_MODIFIED = "updated_at|modified_on|modified_time|last_modified_date"
 _SIZES = {"employees": "number_of_employees|employee_count|headcount", "revenue": "annual_revenue"}
 
 LAYOUTS = [
@@ -34,22 +42,26 @@ LAYOUTS = [
         "leads",
         _columns(
             tables.LEADS,
-            lead_id="id",
-            created_at="created_date|create_date",
-            converted_at="converted_date",
+            lead_id="id|contact_id|record_id",
+            created_at=_CREATED,
+            converted_at="converted_date|converted_on|date_converted",
             converted="is_converted",
-            modified_at="updated_at",
-            email_opt_out="unsubscribed|opted_out|do_not_email",
+            modified_at=_MODIFIED,
+            status="lead_status|stage|lead_stage|lifecycle_stage",
+            status_at="",
+            disqualified="is_disqualified",
+            opportunity_id="converted_opportunity_id",
+            conversion_id="",
+            other_emails="secondary_email|additional_emails",
             email="email_address",
             company="company_name",
             title="job_title",
             source="lead_source",
             crm_score="lead_score",
-            deleted="is_deleted|_fivetran_deleted",
             **_SIZES,
         ),
         marks="lead_id|email|email_address|converted|converted_at",
-        unless="occurred_at|sent_at",
+        unless="occurred_at|sent_at|old_value",
         file_names="lead",
     ),
     Layout(
@@ -81,7 +93,18 @@ LAYOUTS = [
         SYSTEM,
         "opportunities",
         "opportunities",
-        _columns(tables.OPPORTUNITIES, opportunity_id="id", email="", deal_type="type"),
+        _columns(
+            tables.OPPORTUNITIES,
+            opportunity_id="id",
+            email="",
+            deal_type="type",
+            stage="status|deal_stage|deal_status",
+            closed="is_closed",
+            won="is_won",
+            won_at="",
+            lost_at="",
+        ),
+        # With these, the headers alone tell. Its content may also show a file to hold deals.
         needs=("lead_id|account_id|email", "created_at"),
         marks="opportunity_id|closed_at|won",
         unless="converted|converted_at",
@@ -108,3 +131,24 @@ LAYOUTS = [
         file_names="reference|compan",
     ),
 ]
+
+# No header marks these two. A file is one because org.yaml or its name says so.
+_PERSON = {"lead_id": "lead_id", "email": "email|email_address"}
+_LISTS = [
+    Layout(
+        SYSTEM,
+        "conversions",
+        "conversions",
+        _PERSON | {name: name for name in ("converted_at", "converted", "conversion_id")},
+        needs=("lead_id|email|conversion_id",),
+    ),
+    Layout(
+        SYSTEM,
+        "opt_outs",
+        "opt_outs",
+        _PERSON | {name: name for name in OPT_OUTS},
+        needs=("lead_id|email",),
+    ),
+]
+
+BY_TABLE = {layout.name: layout for layout in (*LAYOUTS, *_LISTS)}

@@ -6,7 +6,6 @@ import polars as pl
 
 from lead_assets.crm.mapping import ImportRules, Layout
 from lead_assets.crm.systems import common
-from lead_assets.crm.systems.common import VERSION
 
 SYSTEM = "Pardot"
 _layout = partial(
@@ -92,7 +91,6 @@ PROSPECTS = _layout(
         "synced_lead_id": "crm_lead_fid|salesforceLeadId",
         "synced_contact_id": "crm_contact_fid|salesforceContactId",
         **_RECORD,
-        **VERSION,
     },
     needs=("lead_id", "email"),
     marks="Prospect Id|crm_lead_fid|crm_contact_fid|is_do_not_email|prospect_account_id",
@@ -130,7 +128,6 @@ LAYOUTS = [
             "deal_type": "type",
             "deal_name": "name",
             **_RECORD,
-            **VERSION,
         },
         needs=("opportunity_id", "created_at", "status", "amount"),
         marks="closed_at|stage",
@@ -139,7 +136,7 @@ LAYOUTS = [
     _layout(
         "opportunity prospects",
         "deal_links",
-        {"opportunity_id": "opportunity_id", "lead_id": "prospect_id", **VERSION},
+        {"opportunity_id": "opportunity_id", "lead_id": "prospect_id"},
         needs=("opportunity_id", "lead_id"),
         marks="prospect_id",
     ),
@@ -148,5 +145,5 @@ LAYOUTS = [
 ]
 
 IMPORTS = [
-    ImportRules(PROSPECTS, "prospect_id", r"^\d+$", no_text=None, no_number=None, max_megabytes=100)
+    ImportRules(PROSPECTS, "prospect_id", r"^\d+$", no_text=None, no_number=None, max_megabytes=10)
 ]

@@ -5,7 +5,6 @@ from functools import partial
 import polars as pl
 
 from lead_assets.crm.mapping import ImportRules, Layout
-from lead_assets.crm.systems.common import VERSION, with_disqualification
 
 SYSTEM = "Salesforce"
 _layout = partial(
@@ -21,7 +20,7 @@ _layout = partial(
 )
 
 _CREATED = "CreatedDate|Create Date"
-_RECORD = {"modified_at": "SystemModstamp|LastModifiedDate|Last Modified", **VERSION}
+_RECORD = {"modified_at": "SystemModstamp|LastModifiedDate|Last Modified"}
 _SIZE = {
     "industry": "Industry",
     "employees": "NumberOfEmployees|No. of Employees|Employees",
@@ -33,9 +32,10 @@ _PERSON = {
     "email": "Email",
     "title": "Title",
     "source": "LeadSource",
-    "email_opt_out": "HasOptedOutOfEmail|Email Opt Out|IsEmailBounced",
+    "email_opt_out": "HasOptedOutOfEmail|Email Opt Out",
     "do_not_call": "DoNotCall",
-    "crm_score": "pi__score__c|mkto71_Lead_Score__c|Lead_Score__c|Lead Score|Score__c",
+    "crm_score": "pi__score__c|Pardot Score|Account Engagement Score"
+    "|mkto71_Lead_Score__c|Lead_Score__c|Lead Score|Score__c",
     "merged_into": "MasterRecordId",
     **_RECORD,
 }
@@ -51,9 +51,7 @@ _ACTIVITY = {
 
 def _lead(rows: pl.DataFrame) -> pl.DataFrame:
     converted = pl.col("converted").fill_null(False) | pl.col("converted_to").is_not_null()
-    return with_disqualification(
-        rows.with_columns(converted=converted, account_from_conversion=True)
-    )
+    return rows.with_columns(converted=converted, account_from_conversion=True)
 
 
 def _whose(rows: pl.DataFrame) -> pl.DataFrame:
@@ -124,9 +122,10 @@ LEAD = _layout(
         **_PERSON,
     },
     marks="IsConverted|ConvertedContactId|Company / Account",
-    unless="CampaignId|Campaign Name|Member Status|Subject|OldValue|occurred_at|sent_at",
+    unless="Record ID|CampaignId|Campaign Name|Member Status|Subject|OldValue|occurred_at|sent_at",
     id_prefix="00Q",
     derive=_lead,
+    role="lead",
 )
 CONTACT = _layout(
     "Contact",
@@ -143,6 +142,7 @@ CONTACT = _layout(
     marks="MailingCountry|MailingCity|ReportsToId",
     unless="CampaignId|Campaign Name|Subject|OpportunityId|occurred_at|sent_at",
     id_prefix="003",
+    role="contact",
 )
 ACCOUNT = _layout(
     "Account",

@@ -8,6 +8,7 @@ import dagster as dg
 from lead_assets.crm.cutoff import cut_at
 from lead_assets.crm.tables import FILES, SCHEMAS
 from lead_assets.defs import metadata
+from lead_assets.defs.checks import DROP_UNDERSTOOD
 from lead_assets.defs.org_month_asset import Shape
 from lead_assets.defs.partitions import ORG_MONTHS
 from lead_assets.defs.resources import PARTITION, readable_failures
@@ -33,7 +34,7 @@ _DESCRIPTIONS = {
 }
 
 _SHAPES = {name: Shape(schema) for name, schema in SCHEMAS.items()}
-_SHAPES["drop_summary"] = Shape(FILES, table="files")
+_SHAPES["drop_summary"] = Shape(FILES, table="files", checks=[DROP_UNDERSTOOD])
 
 
 @dg.multi_asset(
@@ -50,6 +51,8 @@ def crm_tables(context: dg.AssetExecutionContext) -> Iterator[Any]:
     partition: Partition = getattr(context.resources, PARTITION)
     with readable_failures():
         tables, summary = cut_at(partition.intake.read(), partition.month)
+    for warning in summary.warnings:
+        context.log.warning(warning)
     said: metadata.Entries = {
         "as of": str(summary.as_of),
         "notes": metadata.lines("note", summary.notes),

@@ -5,9 +5,9 @@ import re
 import numpy as np
 import polars as pl
 
+from lead_assets.crm.headers import words_of
 from lead_assets.features.activity_types import BUYER_CATEGORIES, CATEGORY_LABELS
 from lead_assets.features.log import FIRST_ROW
-from lead_assets.features.names import words_of
 from lead_assets.features.plan import ActivityType, Feature, describe
 from lead_assets.features.snapshots import Columns, Snapshots, ratio
 

@@ -2,8 +2,7 @@
 
 import re
 
-from lead_assets.crm.headers import header_key
-from lead_assets.features.names import words_of
+from lead_assets.crm.headers import header_key, words_of
 from lead_assets.features.timelines import ACCOUNT_PREFIX
 
 # What CRMs and their connectors put around a field's own name.

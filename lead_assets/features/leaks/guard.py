@@ -8,13 +8,12 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from lead_assets.crm.headers import header_key
+from lead_assets.crm.headers import header_key, words_of
 from lead_assets.errors import did_you_mean
 from lead_assets.features.attributes import DERIVED_FROM, read_attribute
 from lead_assets.features.leaks.by_activity import ActivityTotals, outcome_codes
 from lead_assets.features.leaks.by_name import reason_in_name
 from lead_assets.features.leaks.by_outcome import Outcome, reason_in_outcomes
-from lead_assets.features.names import words_of
 from lead_assets.features.plan import Attribute
 from lead_assets.features.timelines import ACCOUNT_PREFIX, Timelines
 from lead_assets.schema import NUMBER, TIME

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from lead_assets.identity.domains import company_domains, work_domains
+from lead_assets.identity.domains import website_domains, work_domains
 from lead_assets.identity.names import matching
 from lead_assets.identity.names.canonical import with_canonical_names
 from lead_assets.identity.names.resolution import Matcher, count_spellings, resolve
@@ -28,8 +28,11 @@ def canonical_names(
     """
     records = pl.concat(
         [
-            people.select(name="company", domain=work_domains(people["email"], people["website"])),
-            accounts.select("name", domain=company_domains(accounts["website"])),
+            people.select(
+                name="company",
+                domain=work_domains(people["email"], people["website"], people["company"]),
+            ),
+            accounts.select("name", domain=website_domains(accounts["website"], accounts["name"])),
         ]
     )
     spellings = count_spellings(records["name"])

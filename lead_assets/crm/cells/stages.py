@@ -1,0 +1,80 @@
+"""The words for won, lost and open."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+from lead_assets.crm.headers import header_key, plain_words
+from lead_assets.settings import Settings
+from lead_assets.settings.reading import Meaning
+
+Stage = Literal["won", "lost", "open"]
+
+# The first pattern that is found in a value's words decides. For a lead, lost is disqualified.
+_WORDS: tuple[tuple[Stage, str], ...] = (
+    ("open", r"(not yet|almost|nearly|to be|pre) \w+"),
+    (
+        "lost",
+        r"(closed ?)?lost|(un|dis|not |non )qualifi\w+|not (converted|won)|closed not \w+"
+        r"|junk|spam|dead|rejected|declined|abandoned|cancell?ed|withdrawn|bad data|dq"
+        r"|(not|no longer) interested|no (interest|decision|sale)|(no|not a|bad|poor) fit"
+        r"|verloren|abgelehnt|kein interesse|perdue?|perdid[oa]|pers[oa]|des(ca|qua)lificad[oa]"
+        r"|descartad[oa]|afgewezen",
+    ),
+    (
+        "won",
+        r"(closed ?)?won(?! t\b)|converted|^(\d+ )?(sold|purchased|signed|evangelist)$"
+        r"|^(\d+ )?((active|existing|current|new|paying|former|past) )?(customer|client)$"
+        r"|gewonnen|konvertiert|gagnee?|convertie?|ganad[oa]|convertid[oa]|ganh[oa]|vint[oa]"
+        r"|^(kunde|cliente|klant)$",
+    ),
+    (
+        "open",
+        r"open\w*|new|working|(un)?contacted|contact|attempt\w*|connected|nurtur\w+|recycled?"
+        r"|prospect\w*|engag\w+|qualif\w+|[ms]ql|sal|lead|subscriber|discovery|demo|meeting|trial"
+        r"|proposal|proposition|quot\w+|negotiat\w+|evaluat\w+|analysis|contract ?sent|review"
+        r"|\w*scheduled|decision ?maker\w*|in (progress|process)|pending|on hold|bad timing"
+        r"|follow ?up|active|assigned|accepted|interested|hot|warm|cold|opportunity"
+        r"|offen|neu|in bearbeitung|kontaktiert|angebot|verhandlung|qualifiziert|interessent"
+        r"|ouverte?|nouveau|en cours|contacte|negoc\w+|abiert[oa]|nuev[oa]|contactad[oa]"
+        r"|propuesta|abert[oa]|n(u?)ovo|apert[oa]|nieuw",
+    ),
+)
+_PATTERNS = [(stage, re.compile(rf"\b({words})\b")) for stage, words in _WORDS]
+_STAGES: dict[Meaning, Stage] = {
+    "converted": "won",
+    "won": "won",
+    "yes": "won",
+    "disqualified": "lost",
+    "lost": "lost",
+}
+
+
+def given_meanings(header: str, settings: Settings) -> dict[str, Meaning]:
+    """What `values` in org.yaml says of a column, by each value in lower case."""
+    return {
+        value.strip().lower(): meaning
+        for name, meanings in settings.values.items()
+        if header_key(name) == header_key(header)
+        for value, meaning in meanings.items()
+    }
+
+
+def stages_of(values: Iterable[str], given: dict[str, Meaning]) -> dict[str, Stage]:
+    """The stage that each of a column's distinct values stands for, where that is known.
+
+    >>> stages_of(["7 - Closed Won", "Unqualified", "Demo booked", "Parked"], {})
+    {'7 - Closed Won': 'won', 'Unqualified': 'lost', 'Demo booked': 'open'}
+    """
+    stages: dict[str, Stage] = {}
+    for value in values:
+        words = plain_words(value)
+        if stage := next((stage for stage, known in _PATTERNS if known.search(words)), None):
+            stages[value] = stage
+        if meaning := given.get(value.lower()):
+            stages[value] = _STAGES.get(meaning, "open")
+    if "open" not in stages.values():  # Then "not converted" is only the other of two answers.
+        for value in stages:
+            if plain_words(value) == "not converted" and value.lower() not in given:
+                stages[value] = "open"
+    return stages

@@ -1,0 +1,70 @@
+"""Refusals that reach a record from elsewhere: a log, a list, or a record with its address."""
+
+import polars as pl
+
+from lead_assets.crm.addresses import usable_address
+from lead_assets.crm.cells.refusals import channels_named, is_refusal
+from lead_assets.crm.headers import plain_words
+from lead_assets.crm.staging import OPT_OUTS
+from lead_assets.schema import FLAG, TEXT, TIME
+
+_REFUSALS = {"lead_id": TEXT, "email": TEXT, "at": TIME, **dict.fromkeys(OPT_OUTS, FLAG)}
+_REACTION = r"(?i)e.?mail.?(open|click|repl)|(open|click)\w*.e.?mail"
+
+
+def logged_refusals(activities: pl.DataFrame) -> pl.DataFrame:
+    """Unsubscribes and complaints, with their times; and bounces with no sign of life since,
+    which no later edit of a record takes back."""
+    kinds = activities["type"].drop_nulls().unique()
+    bounces = [k for k in kinds if "bounce" in plain_words(k) and "soft" not in plain_words(k)]
+    bounces = [
+        k
+        for k in bounces
+        if "mail" in k.lower() or plain_words(k).split()[0] in ("hard", "bounce", "bounced")
+    ]
+    refusals = {k: channels_named(k) for k in kinds if is_refusal(k) and k not in bounces}
+    if not (bounces or refusals):
+        return pl.DataFrame(schema=_REFUSALS)
+    kind, at = pl.col("type"), pl.col("occurred_at")
+    reactions = kinds.filter(kinds.str.contains(_REACTION)).to_list()
+    log = activities.filter(kind.is_in([*bounces, *refusals, *reactions]))
+    last_reaction = at.filter(kind.is_in(reactions)).max().over(pl.coalesce("lead_id", "email"))
+    is_dead = kind.is_in(bounces) & (at >= last_reaction).fill_null(True)
+    refusals |= {bounce: ["email_opt_out"] for bounce in bounces}
+    return log.filter(is_dead | kind.is_in(list(refusals.keys() - bounces))).select(
+        "lead_id",
+        "email",
+        at=pl.when(~kind.is_in(bounces)).then(at),
+        **{n: kind.is_in([k for k in refusals if n in refusals[k]]) for n in OPT_OUTS},
+    )
+
+
+def with_refusals(leads: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFrame:
+    """A refusal stands, unless the record permits the channel and was changed after it."""
+    if refusals.is_empty():
+        return leads
+    for name in OPT_OUTS:
+        refused = refusals.filter(name)
+        for key in ("lead_id", "email"):
+            if not refused[key].count():
+                continue
+            is_dated = ~pl.col("at").has_nulls()
+            latest = refused.group_by(key).agg(pl.when(is_dated).then(pl.col("at").max()))
+            latest = latest.filter(
+                (usable_address(pl.col(key)) if key == "email" else pl.col(key)).is_not_null()
+            )
+            stands = pl.col(key).is_in(latest[key].implode())
+            if latest["at"].count():
+                at = pl.col(key).replace_strict(latest[key], latest["at"], default=None)
+                stands &= ~(~pl.col(name) & (pl.col("modified_at") > at)).fill_null(False)
+            leads = leads.with_columns(pl.when(stands).then(True).otherwise(name).alias(name))
+    return leads
+
+
+def refusals_by_address(records: pl.DataFrame, shared: list[str]) -> pl.DataFrame:
+    """What one record refuses, every record with its address does, also in a flat table. Of
+    different people with one address, that holds only for email."""
+    is_own = ~pl.col("email").is_in(shared)
+    return records.filter(pl.any_horizontal(OPT_OUTS)).select(
+        "email", "email_opt_out", pl.col("sms_opt_out", "do_not_call") & is_own
+    )
