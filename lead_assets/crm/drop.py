@@ -48,8 +48,20 @@ def assemble_drop(sources: Sources, settings: Settings) -> Drop:
         newest_at=latest_before(now, [happenings(tables)]),
         outcome=settings.outcome,
         withheld_columns={name: why for part in described for name, why in part.withheld.items()},
-        notes=[*(note for part in parts for note in part.notes), *left_out],
+        notes=[
+            *(note for part in parts for note in part.notes),
+            *left_out,
+            *_count_matches(sources),
+        ],
         warnings=sources.proposal.warnings,
+    )
+
+
+def _count_matches(sources: Sources) -> list[str]:
+    """Only the count, since notes are stored and the entries are people."""
+    unmatched = len(sources.suppressed.unmatched())
+    return (
+        [f"Entries of the suppression list that match nobody: {unmatched:,}."] if unmatched else []
     )
 
 

@@ -14,7 +14,10 @@ from lead_assets.crm.cells.stages import given_meanings, stages_of
 from lead_assets.crm.consent_columns import read_consent
 from lead_assets.crm.ids import clean_ids, row_ids
 from lead_assets.crm.mapping import Layout
+from lead_assets.crm.recognition import hints
 from lead_assets.crm.recognition.by_headers import stem_of
+from lead_assets.crm.recognition.columns import FEW_ROWS, Column
+from lead_assets.crm.recognition.links import is_about
 from lead_assets.crm.recognition.reading import Reading
 from lead_assets.crm.staging import FIELDS, FURTHER, HAPPENINGS, OPT_OUTS
 from lead_assets.crm.statuses import outcome_of, read_outcome_flags, read_statuses
@@ -40,8 +43,9 @@ _DECIDES = {
     **dict.fromkeys(
         ("converted", "converted_at", "converted_to", "conversion_id", "lifecycle"), "converted"
     ),
-    **dict.fromkeys(("disqualified", "disqualified_at"), "disqualified"),
+    **dict.fromkeys(("disqualified", "disqualified_at", "lost_reason"), "disqualified"),
 }
+_ENDINGS = ("status", "people_status", "lost_reason")
 _WORDS_SHOWN = 20
 
 
@@ -90,10 +94,17 @@ class _Extraction:
         self._read_fields()
         if self._table in _OUTCOMES:
             self._read_outcome(*_OUTCOMES[self._table])
-        if self._table in ("leads", "opt_outs"):
+        if self._table in ("leads", "opt_outs", "conversions"):
             self._read_consent()
+        if "email" in columns:
+            self._read_addresses()
         if self._table == "leads":
-            self._read_person()
+            self._read_private()
+        if "lost_reason" in columns:
+            has_reason = columns["lost_reason"].is_not_null()
+            columns["disqualified"] = has_reason | columns.get(
+                "disqualified", has_reason
+            ).fill_null(False)
         if self._table == "activities" and self._reading.is_native and "type" not in columns:
             name = re.sub(r"[\W\d_]+", " ", stem_of(self._sheet)).strip() or "activity"
             columns["type"] = pl.repeat(name, self._sheet.rows.height, eager=True)
@@ -197,7 +208,8 @@ class _Extraction:
         flags = []
         for cells in self._cells_of(flag):
             values, stages = read_outcome_flags(cells, self._settings)
-            flags.append(values)
+            is_word = stages is not None and self._table == "conversions"
+            flags.append(values.fill_null(stages == "won") if is_word else values)
             if stages is not None:
                 worded.insert(0, cells)
             if values.null_count() > cells.null_count():
@@ -208,7 +220,7 @@ class _Extraction:
                 )
         if flags:
             columns[flag] = pl.select(pl.max_horizontal(flags)).to_series()
-        if not worded:
+        if not worded or self._table == "conversions":
             return
         stages, unknown, deciding = read_statuses(worded, self._settings)
         if self._table == "opportunities":
@@ -248,19 +260,34 @@ class _Extraction:
         for position, names in consent.used_up.items():
             self._part.uses[self._sheet.headers[position]] = " and ".join(names)
 
-    def _read_person(self) -> None:
+    def _read_addresses(self) -> None:
         columns = self._columns
-        if "email" in columns:
-            others = columns.get("other_emails")
-            columns["email"], others = split_addresses(columns["email"], others)
-            columns |= {} if others is None else {"other_emails": others}
-            names = [c.cells for c in self._reading.columns if is_personal_name(c.header)]
-            for field_name, cells in zip(("name_1", "name_2"), names, strict=False):
-                columns[field_name] = cells
+        columns["email"], others = split_addresses(columns["email"], columns.get("other_emails"))
+        if others is not None and "other_emails" in self._types:
+            columns["other_emails"] = others
+
+    def _read_private(self) -> None:
+        """Names and phone numbers, which help to tell who is who and are then dropped."""
+        every = self._reading.columns
+        names = [each.cells for each in every if self._is_name(each)]
+        phones = [
+            c.cells
+            for c in every
+            if c.kind == "phone" or (c.kind == "number" and c.says(hints.PHONE) and not c.is_flag)
+        ]
+        self._columns |= zip(("name_1", "name_2"), names, strict=False)
+        self._columns |= zip(("phone_1", "phone_2"), phones, strict=False)
+
+    def _is_name(self, column: Column) -> bool:
+        email = self._reading.column_of("email")
+        is_unused = email and self._reading.is_native and column in self._reading.unused
+        return is_personal_name(column.header) or bool(
+            email and is_unused and column.names_people_at(email)
+        )
 
     def _further_columns(self) -> dict[str, pl.Series]:
         further: dict[str, pl.Series] = {}
-        reading, settings = self._reading, self._settings
+        reading = self._reading
         is_deals = self._table == "opportunities" and reading.is_native
         if self._table not in ("leads", "accounts") and not is_deals:
             return further
@@ -271,22 +298,41 @@ class _Extraction:
             if name in self._types or name.endswith(("_id", "_at"))
             for position in positions
         }
-        listed = self._layout.header_keys.get("status", ())
-        for position, header in enumerate(self._sheet.headers):
+        for column in reading.columns:
+            header = column.header
             # A column with no header is a row number, or someone's margin.
-            if position in mapped or not header or header.startswith("Unnamed: "):
+            if column.position in mapped or not header or header.startswith("Unnamed: "):
                 continue
-            is_status = position in reading.positions.get("status", ())
-            is_outcome = is_status and self._layout.key(header) not in listed
-            if reason := reason_to_withhold(header, self._layout, settings, is_outcome=is_outcome):
+            by_content = self._reason_in_cells(column)
+            if reason := reason_to_withhold(
+                header, self._layout, self._settings, by_content=by_content
+            ):
                 self._part.withheld[header] = reason
                 continue
             name = FURTHER + header
-            name = f"{name} {position + 1}" if name in further else name
-            cells = self._sheet.column(position)
+            name = f"{name} {column.position + 1}" if name in further else name
             # Nothing reads a deal's yet, so an ambiguous date there is not worth a refusal.
-            further[name] = cells if is_deals else self._reader.standardised(cells)
+            further[name] = column.cells if is_deals else self._reader.standardised(column.cells)
         return further
+
+    def _reason_in_cells(self, column: Column) -> str | None:
+        endings = (self._reading.positions.get(name, ()) for name in _ENDINGS)
+        is_listed = self._layout.key(column.header) in self._layout.header_keys.get("status", ())
+        if any(column.position in positions for positions in endings) and not is_listed:
+            return "a record of the outcome"
+        if column.kind == "phone":
+            return "a way to reach a person"
+        if self._table == "opportunities" and column.position not in self._reading.lent:
+            is_own_text = (
+                column.kind == "text" and column.is_nearly_unique and len(column.values) >= FEW_ROWS
+            )
+            if (
+                is_own_text
+                or column.kind == "address"
+                or (is_about(column, "leads") and not column.says("source"))
+            ):
+                return "free text, or about a person"
+        return "a person's name" if self._table == "leads" and self._is_name(column) else None
 
 
 def _blank_faults(layout: Layout, columns: dict[str, pl.Series]) -> dict[str, pl.Series]:
@@ -295,8 +341,10 @@ def _blank_faults(layout: Layout, columns: dict[str, pl.Series]) -> dict[str, pl
     needs = layout.needs
     if layout.system != native.SYSTEM:
         needs = (next(iter(layout.columns)),) if layout.table in ("leads", "accounts") else ()
-    elif layout.table in ("company_reference", "opportunities"):
-        needs = needs[:1] if layout.table == "company_reference" else ()
+    elif layout.table == "company_reference":
+        needs = needs[:1]
+    elif layout.table in ("opportunities", "opt_outs"):
+        needs = ()
     faults = {}
     for need in needs:
         if given := [name for name in need.split("|") if name in columns]:

@@ -11,9 +11,9 @@ from lead_assets.crm.extraction import Part, extract
 from lead_assets.crm.files.formats import read_sheets
 from lead_assets.crm.files.sheet import Sheet
 from lead_assets.crm.recognition import recognise
-from lead_assets.crm.recognition.by_content import Survey
 from lead_assets.crm.recognition.by_headers import known_header_keys
 from lead_assets.crm.recognition.reading import Reading
+from lead_assets.crm.recognition.survey import Survey
 from lead_assets.crm.suppression_lists import is_suppression_list
 from lead_assets.errors import InputError
 from lead_assets.settings import SETTINGS_FILE, Settings, is_settings_file, settings_path

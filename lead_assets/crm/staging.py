@@ -27,6 +27,9 @@ FIELDS: dict[str, dict[str, pl.DataType]] = {
         # The parts of their name, which only tell apart people who share an address.
         "name_1": TEXT,
         "name_2": TEXT,
+        # Their numbers, which only a list of refusals is compared with.
+        "phone_1": TEXT,
+        "phone_2": TEXT,
     },
     "accounts": {**tables.ACCOUNTS.types, **_VERSION, **_MERGES},
     "activities": {
@@ -62,9 +65,10 @@ FIELDS: dict[str, dict[str, pl.DataType]] = {
         "conversion_id": TEXT,
         "converted": FLAG,
         "converted_at": TIME,
+        **dict.fromkeys(OPT_OUTS, FLAG),
         **_VERSION,
     },
-    "opt_outs": {"lead_id": TEXT, "email": TEXT, **dict.fromkeys(OPT_OUTS, FLAG)},
+    "opt_outs": {"lead_id": TEXT, "email": TEXT, "phone": TEXT, **dict.fromkeys(OPT_OUTS, FLAG)},
     "deal_links": {"link_id": TEXT, "opportunity_id": TEXT, "lead_id": TEXT, "account_id": TEXT}
     | _VERSION,
     "account_links": {"lead_id": TEXT, "account_id": TEXT},

@@ -1,5 +1,6 @@
 """Reads won, lost and open from a sheet's columns of words."""
 
+import re
 from typing import NamedTuple
 
 import polars as pl
@@ -8,6 +9,8 @@ from lead_assets.crm.cells.flags import parse_flags
 from lead_assets.crm.cells.kinds import NO_VALUE
 from lead_assets.crm.cells.refusals import is_refusal
 from lead_assets.crm.cells.stages import given_meanings, stages_of
+from lead_assets.crm.headers import plain_words
+from lead_assets.crm.recognition.hints import TAGS
 from lead_assets.schema import FLAG, TEXT
 from lead_assets.settings import Settings
 from lead_assets.settings.reading import Meaning
@@ -47,7 +50,7 @@ def read_statuses(columns: list[pl.Series], settings: Settings) -> Statuses:
         counts = (
             undecided.alias("value").value_counts().sort("count", "value", descending=[True, False])
         )
-        if counts.height:
+        if counts.height and not re.search(rf"\b({TAGS})", plain_words(cells.name)):
             unknown[cells.name] = dict.fromkeys(counts["value"].head(_MOST_UNKNOWN), "open")
     return Statuses(stage, unknown, deciding)
 

@@ -14,12 +14,14 @@ from lead_assets.crm.addresses import (
 from lead_assets.crm.cells.kinds import ADDRESS
 from lead_assets.crm.extraction import Part
 from lead_assets.crm.files.sheet import Sheet
-from lead_assets.crm.ids import listed_ids
+from lead_assets.crm.ids import listed_ids, row_ids
 from lead_assets.crm.linked_records import first_records
 from lead_assets.crm.suppression_lists import ENTRIES, read_entries
+from lead_assets.errors import InputError
 from lead_assets.schema import TEXT
 from lead_assets.settings import Settings
 
+_MANY_PEOPLE = 20
 _LINKS = ["converted_to", "same_as", "merged_into", "merged_ids"]
 _FACTS = ["lead_id", "email", "other_emails", "name_1", "name_2", "company", "created_at", *_LINKS]
 
@@ -68,20 +70,24 @@ def find_people(lists: list[Sheet], parts: list[Part], settings: Settings) -> Su
     if not (lists or settings.suppress):
         return Suppressed([], [])
     entries = read_entries(lists, settings.suppress)
-    versions = [part.rows.select(_FACTS) for part in parts if part.layout.table == "leads"]
-    records = pl.concat(versions) if versions else pl.DataFrame(schema=dict.fromkeys(_FACTS, TEXT))
+    people = [part for part in parts if part.layout.table == "leads"]
+    # A record answers to its file and row too, which is its id until its file has a key.
+    versions = [p.rows.select(*_FACTS, row_id=row_ids(p.file, p.rows.height)) for p in people]
+    empty = pl.DataFrame(schema=dict.fromkeys([*_FACTS, "row_id"], TEXT))
+    records = pl.concat(versions or [empty]).with_columns(
+        links=pl.concat_str(_LINKS, separator=";", ignore_nulls=True),
+        others=pl.col("other_emails").fill_null("").str.extract_all(ADDRESS),
+    )
     records = records.with_columns(
-        same_as=pl.concat_str("lead_id", *_LINKS, separator=";", ignore_nulls=True),
-        addresses=pl.concat_str("email", "other_emails", separator=" ", ignore_nulls=True),
-    ).with_columns(
-        ids=pl.concat_list("lead_id", listed_ids("same_as")),
-        addresses=pl.concat_list("email", pl.col("addresses").str.extract_all(ADDRESS)),
+        ids=pl.concat_list("lead_id", listed_ids("links")),
+        addresses=pl.concat_list("email", "others"),
     )
     typed_ids = entries.filter(~pl.col("is_address"))["value"]
+    by_row = records.filter(pl.col("row_id").is_in(typed_ids.implode()))
     meant = _ids_meant(typed_ids, records["ids"].explode().drop_nulls().unique())
-    ids = pl.concat([typed_ids, meant["id"]])
+    ids = pl.concat([typed_ids, meant["id"], by_row["lead_id"]])
     addresses = entries.filter("is_address")["value"]
-    known = [meant["typed"], records["addresses"].explode()]
+    known = [meant["typed"], by_row["row_id"], records["addresses"].explode()]
     known += [part.rows["email"] for part in parts if "email" in part.rows]
     entries = entries.with_columns(matched=pl.col("value").is_in(pl.concat(known).implode()))
 
@@ -91,13 +97,18 @@ def find_people(lists: list[Sheet], parts: list[Part], settings: Settings) -> Su
     )
     shared = shared_addresses(with_repeated_addresses(records))
     records = records.with_columns(same_as=pl.col("ids").list.join(";"))
-    person = first_records(without_shared(records, shared))
-    theirs = records.with_columns(person=person).filter(is_listed.any().over("person"))
-    own = theirs.select(pl.col("addresses").explode()).filter(~pl.first().is_in(shared))
-    found = (
-        pl.concat([ids, theirs["ids"].explode()]),
-        pl.concat([addresses, own.select(usable_address(pl.first())).to_series()]),
-    )
+    records = records.with_columns(person=first_records(without_shared(records, shared)))
+    is_theirs = records.select(is_listed.any().over("person")).to_series()
+    theirs, rest = records.filter(is_theirs), records.filter(~is_theirs)
+    if rest.is_empty() and theirs.height >= _MANY_PEOPLE and lists:
+        raise InputError(
+            f"The suppression list {lists[0].name} names everyone in the drop. If it is an export "
+            "of people, give it `table: leads` under `files` in org.yaml."
+        )
+    # An address of theirs that someone else has, such as an assistant's, is not followed.
+    own = theirs.select(usable_address(pl.col("addresses").explode())).to_series()
+    own = own.filter(~own.is_in(rest["email"].implode()))
+    found = pl.concat([ids, theirs["ids"].explode()]), pl.concat([addresses, own])
     lead_ids, all_addresses = (each.drop_nulls().unique().sort().to_list() for each in found)
     return Suppressed(lead_ids, all_addresses, entries)
 

@@ -28,7 +28,7 @@ _PERSONAL = {
     ),
     "a way to reach a person": (
         r"^(?!(has|is|num|number of) ).*"
-        r"(\b((tele|cell|mobile)?phone|fax|mobile|telefo\w+|handy\w*|movil|celular)"
+        r"(\b((tele|cell|mobile)?phone|fax|mobile|telefo\w+|handy\w*|movil|celular|whats ?app)"
         r"( number| no| work| home| other| value)?( c| \d)?$"
         r"|street|\baddress( one| two| line)?( \d)?$|latitude|longitude)"
         r"|^(work|member|other|personal|secondary|alternate)? ?e ?mail( \d)?( c)?$"
@@ -50,9 +50,12 @@ def is_personal_name(header: str) -> bool:
 
 
 def reason_to_withhold(
-    header: str, layout: Layout, settings: Settings, *, is_outcome: bool = False
+    header: str, layout: Layout, settings: Settings, *, by_content: str | None = None
 ) -> str | None:
-    """`keep_columns` lets any column through, but for secrets, our own scores and ignored ones."""
+    """`keep_columns` lets any column through, but for secrets, our own scores and ignored ones.
+
+    `by_content` is a reason that the cells give, whatever the header.
+    """
     words = _words(header)
     key = layout.key(header)
     if re.search(_SECRET, words):
@@ -60,14 +63,16 @@ def reason_to_withhold(
     ours = {header_key(name) for name in settings.write_back_fields.model_dump().values()}
     if key in ours or key.removesuffix("c") in ours or re.search(_OUR_EXPORT, words):
         return "our own score, written back"
-    if header_key(header) in map(header_key, settings.ignore_columns):
+    # To name an object is to name each field nested in it.
+    paths = {header_key(header[: dot.start()]) for dot in re.finditer(r"\.|$", header)}
+    if paths.intersection(map(header_key, settings.ignore_columns)):
         return "listed in `ignore_columns`"
     if header_key(header) in map(header_key, settings.keep_columns):
         return None
     if re.search(_BOOKKEEPING, header):
         return "the warehouse's bookkeeping"
-    if is_outcome:
-        return "a record of the outcome"
+    if by_content:
+        return by_content
     # A nested field is as private as its own name, or that of any object around it.
     *around, last = map(_words, header.split("."))
     names = [words, *around, *([last] if last != "name" else [])]

@@ -37,7 +37,7 @@ class FileSettings(Section):
 
     table: Table
     """What its rows are. A row of `conversions` converts the person that it names, and a row of
-    `opt_outs` bars them. Neither adds anybody."""
+    `opt_outs` bars them, or says what they permit. Neither adds anybody."""
 
     columns: Columns = {}
     """As `columns` above, for this file alone."""

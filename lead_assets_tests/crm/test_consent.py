@@ -7,7 +7,9 @@ from lead_assets.crm.staging import OPT_OUTS
 from lead_assets.errors import InputError
 
 EMAIL, SMS, CALL = OPT_OUTS
-PEOPLE = "lead_id,email,created_at\n1,a@x.com,2024-01-01\n2,b@y.com,2024-01-02\n"
+PEOPLE = (
+    "lead_id,email,Mobile,created_at\n1,a@x.com,07700 900123,2024-01-01\n2,b@y.com,,2024-01-02\n"
+)
 
 
 def barred(reading):
@@ -32,6 +34,9 @@ def barred(reading):
         ("Mailing state", "cleaned", "subscribed", [EMAIL]),
         ("SMS status", "Unsubscribed", "Never unsubscribed", [SMS]),
         ("Newsletter abgemeldet", "ja", "nein", [EMAIL]),
+        ("Not emailable", "yes", "no", [EMAIL]),
+        ("Email consent", "Withdrawn", "Granted", [EMAIL]),
+        ("marked_email_as_spam", "true", "false", [EMAIL]),
         ("Bounce rate", "0.4", "0", []),
         ("HasOptedOutOfFax", "true", "false", []),
     ],
@@ -53,7 +58,7 @@ def test_a_checkbox_that_nobody_ticks_bars_nobody(read):
 
 def test_the_settings_say_which_values_refuse(read):
     text = "lead_id,converted_at,Zgoda\n1,,Nie\n2,,Tak\n"
-    values = {"Zgoda": {"nie": "opted_out"}}
+    values = {"Zgoda": {"nie": "opted_out", "tak": "open"}}
     assert barred(read({"a.csv": text}, values=values)) == {"1": OPT_OUTS}
     assert barred(read({"a.csv": text}, values=values, columns={SMS: "Zgoda"})) == {"1": [SMS]}
 
@@ -109,6 +114,10 @@ def test_in_a_flat_table_a_refusal_reaches_every_row_with_the_address(read):
         ("Do Not Call.csv", "email\nA@x.com\nstranger@z.com\n", [CALL]),
         ("unsubscribes_2024.txt", "a@x.com\nstranger@z.com\n", [EMAIL]),
         ("opt-outs.csv", "lead_id,asked\n1,2024-03-01\n", OPT_OUTS),
+        ("unsubscribes/2025.03.01.csv", "email,opt_in\nAl <a@x.com>,yes\n", [EMAIL]),
+        ("subscriptions.csv", "email,unsubscribed\na@x.com,yes\nb@y.com,no\n", [EMAIL]),
+        ("x.csv", "id,lead_id,medium,allowed\n7,1,sms,f\n8,1,email,t\n9,2,post,f\n", [SMS]),
+        ("Phone blacklist.csv", "Number\n+44 7700 900123\n", [SMS, CALL]),
         ("bounces.csv", "Recipient,Code\na@x.com,550\n", [EMAIL]),
     ],
 )
@@ -129,3 +138,16 @@ def test_a_bare_list_of_people_is_asked_about(read):
         read(files)
     reading = read(files, files={"liste.csv": "suppression_list"})
     assert reading.leads["lead_id"].to_list() == ["2"]
+
+
+def test_a_column_that_is_mapped_to_an_opt_out_is_one_whatever_its_header(read):
+    text = "lead_id,converted_at,Consent gap\n1,,yes\n2,,no\n3,,asked\n4,,Blocked\n"
+    settings = {"columns": {CALL: "Consent gap"}, "values": {"Consent gap": {"asked": "opted_out"}}}
+    assert barred(read({"a.csv": text}, **settings)) == {"1": [CALL], "3": [CALL], "4": [CALL]}
+
+
+def test_orders_say_who_converted_and_who_accepts_marketing(read):
+    orders = "Email,Paid at,Total,Accepts Marketing\na@x.com,2024-03-01,20,no\n"
+    reading = read({"a.csv": PEOPLE, "orders.csv": orders}, files={"orders.csv": "conversions"})
+    assert barred(reading) == {"1": [EMAIL]}
+    assert reading.people()["status"].to_list() == ["converted", "scored"]

@@ -20,6 +20,8 @@ ROWS = "K1,2024-02-03,title,email\nK2,2024-02-04,website,phone\nK3,2024-02-05,ti
     [
         "Ref,Seen,Field,Via\n",
         "Signups by week\n\nRef,Seen,Field,Via\n",
+        "Ref,Seen,Field,Via\n,,-,\n",
+        "Exported by,jo@acme.com,2025-03-01\nlead_id,created_at,Field,Via\n",
         "Ref,Seen,Field,Via\n,(yyyy-mm-dd),,\n",
         "Ref,Seen,Field,Via\nReference,First seen on,Form field,Channel\n",
         "",
@@ -155,3 +157,54 @@ def test_a_misnamed_settings_file_counts_and_is_warned_of(read):
     reading = read({"a.csv": "lead_id\n1\n2\n", "org.yml": "suppress: [1]\n"})
     assert reading.leads["lead_id"].to_list() == ["2"]
     assert reading.warnings == ["org.yml is read as the settings. Rename it org.yaml."]
+
+
+def test_a_first_row_with_one_odd_cell_is_data(read):
+    text = (
+        "email,company,zip,converted\n,Acme,SW1A 1AA,no\nb@x.com,B,10001,yes\nc@x.com,C,20002,no\n"
+    )
+    assert read({"a.csv": text}).leads.height == 3
+
+
+def test_ignoring_an_object_ignores_its_fields(read):
+    text = '{"lead_id": 1, "custom": {"diagnosis": "asthma"}}'
+    assert list(read({"a.jsonl": text}, ignore_columns=["custom"]).withheld_columns) == [
+        "custom.diagnosis"
+    ]
+
+
+NAMES = [
+    f"{first} {last}" for first in ("Ann", "Zoë", "Ivan", "Mei") for last in ("Lee", "Cho", "Gum")
+]
+
+
+def test_names_and_phone_numbers_are_known_by_their_cells_and_never_copied(read):
+    rows = (
+        f"{n},{name.lower().replace('ë', 'e').replace(' ', '.')}@a.com,{name},+48 601 234 5{n:02},"
+        for n, name in enumerate(NAMES)
+    )
+    reading = read({"a.csv": "lead_id,email,Osoba,Komórka,converted_at\n" + "\n".join(rows) + "\n"})
+    assert reading.withheld_columns == {
+        "Osoba": "a person's name",
+        "Komórka": "a way to reach a person",
+    }
+
+
+def test_where_leads_are_companies_their_contacts_are_the_people(tmp_path):
+    (tmp_path / "leads.csv").write_text(
+        "id,name,status\nlead_a1,Elm,Customer\nlead_b2,Fir,Bad Fit\nlead_c3,Oak,New\n"
+    )
+    (tmp_path / "persons.csv").write_text(
+        "id,lead_id,work_email,dnc\nc1,lead_a1,a@elm.com,no\nc2,lead_a1,b@elm.com,no\nc3,lead_b2,c@fir.com,no\nc4,lead_c3,d@oak.com,yes\n"
+    )
+    (tmp_path / "calls.csv").write_text(
+        "lead_id,contact_id,date\nlead_c3,c4,2024-01-05\nlead_a1,c2,2024-01-06\n"
+    )
+    reading, _ = read_with_one_paste(tmp_path)
+    assert reading.people()["status", "do_not_call"].rows() == [
+        ("converted", False),
+        ("converted", False),
+        ("disqualified", False),
+        ("scored", True),
+    ]
+    assert reading.activities["lead_id"].to_list() == ["c4", "c2"]

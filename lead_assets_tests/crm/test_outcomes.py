@@ -122,3 +122,43 @@ def test_deals_whose_stages_are_all_unknown_cannot_say_who_won(read):
         "scored",
         "scored",
     ]
+
+
+def test_a_tab_named_for_an_ending_gives_it_to_its_rows(read):
+    header = "Ref,Created on,Email,Company"
+    reading = read(
+        {
+            "book/Pipeline.csv": f"{header}\nE1,2024-01-01,a@a.com,A\n",
+            "book/Won deals.csv": f"{header},Date won\nE2,2024-01-02,b@b.com,B,2024-02-02\n",
+            "book/Dead.csv": f"{header}\nE3,2024-01-03,c@c.com,C\n",
+        }
+    )
+    people = reading.people().sort("person_id")
+    assert people["status"].to_list() == ["scored", "converted", "disqualified"]
+    assert people["converted_at"][1] == datetime(2024, 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "expected"),
+    [
+        ("Stage,Lost reason", ["Proposal,Too dear", "Proposal,", "Won,"], "dsc"),
+        ("status,NDA Status", ["New,Signed", "Working,Sent", "Won,Signed"], "ssc"),
+        ("converted,Webinar Status", ["0,Cancelled", "0,Scheduled", "1,Scheduled"], "ssc"),
+        ("converted,status", ["0,Demo cancelled", "0,Not qualified yet", "0,Cancelled"], "ssd"),
+        ("converted,tags", ["0,vip;Disqualified", "0,vip", "1,"], "dsc"),
+    ],
+)
+def test_only_the_leads_own_ending_ends_it(read, columns, rows, expected):
+    text = f"lead_id,{columns}\n" + "".join(f"{n},{row}\n" for n, row in enumerate(rows))
+    assert "".join(status[0] for status in statuses(read({"a.csv": text}))) == expected
+
+
+def test_of_several_linked_files_one_is_proposed_and_a_failed_payment_converts_nobody(tmp_path):
+    files = {
+        "people.csv": PEOPLE,
+        "customers.csv": "id,Email,Created\ncus_1,a@a.com,2024-02-01\ncus_2,b@b.com,2024-02-01\n",
+        "payments.csv": "id,Customer Email,Created,Amount,Status\nch_1,a@a.com,2024-02-02,9,Failed\nch_2,b@b.com,2024-02-03,9,Paid\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    assert statuses(read_with_one_paste(tmp_path)[0]) == ["scored", "converted", "scored"]

@@ -3,6 +3,7 @@ import pytest
 
 from lead_assets.crm.sources import read_sources
 from lead_assets.crm.tables import SCHEMAS
+from lead_assets.errors import InputError
 
 FILES = {
     "leads.csv": "lead_id,email,created_at,modified_at,referrer\n"
@@ -66,6 +67,9 @@ PEOPLE = "lead_id,email,other_emails\n7,ann@a.com,ann@old.com\n8,bo@b.com,\nX-09
         ("suppress.txt", "ann@a.com, bo@b.com, cy@c.com", {"7", "8", "X-09"}),
         ("suppress.txt", "<ann (at) old.com>\n\nmailto:bo\u200b@b.com\n", {"7", "8"}),
         ("suppress.txt", 'asked by "phone: x-09\n12\n', {"X-09", "0012"}),
+        ("suppress.txt", "# asked in week 7\nlead 8\nTotal: 12\n", {"8"}),
+        ("suppress.txt", "leads.csv:2\n", {"8"}),
+        ("leads (suppressed removed).csv", PEOPLE, set()),
         ("suppress.txt", "7, 8\n", {"7", "8"}),
         ("suppress.txt", "https://crm.example/lead/X-09/view\n", {"X-09"}),
         ("Erasure requests.csv", "Ticket,Who,When\n8,ann@a.com,2024-01-07\n", {"7"}),
@@ -97,3 +101,13 @@ def test_suppressing_one_holder_of_a_shared_address_leaves_the_others(read):
     text = "lead_id,name,email\n1,Ann Lee,info@a.com\n2,Bo Cho,info@a.com\n"
     assert read({"a.csv": text}, suppress=["1"]).leads["lead_id"].to_list() == ["2"]
     assert read({"a.csv": text}, suppress=["info@a.com"]).leads.is_empty()
+
+
+def test_neither_a_word_of_an_id_nor_a_colleagues_address_is_followed(read):
+    text = "lead_id,email,other_emails\nLEAD 1,a@a.com,b@a.com\nLEAD 2,b@a.com,\n"
+    assert read({"a.csv": text}, suppress=["a@a.com"]).leads["lead_id"].to_list() == ["LEAD 2"]
+
+
+def test_a_list_with_two_columns_of_numbers_is_asked_about(read):
+    with pytest.raises(InputError, match="`Lead ID`"):
+        read({"leads.csv": PEOPLE, "suppress.csv": "Request,Who\n7,8\n"})

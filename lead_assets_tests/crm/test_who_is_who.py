@@ -138,3 +138,13 @@ def test_a_version_that_a_later_export_shows_as_past_is_not_revived_by_the_earli
     header = "lead_id,_fivetran_start,_fivetran_active\n2,2024-01-01,true\n"
     files = {"a.csv": header + "1,2024-01-01,false\n", "b.csv": header + "1,2024-01-01,true\n"}
     assert read(files).leads["lead_id"].to_list() == ["2"]
+
+
+@pytest.mark.parametrize("header", ["No", "id"])
+def test_two_lists_that_number_their_rows_merge_nobody(read, header):
+    files = {
+        f"leads_{month}.csv": f"{header},email\n"
+        + "".join(f"{n},{month}{n}@{month}.com\n" for n in (1, 2, 3))
+        for month in ("jan", "feb")
+    }
+    assert read(files).people().height == 6

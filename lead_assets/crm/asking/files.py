@@ -3,9 +3,12 @@
 from typing import NamedTuple
 
 from lead_assets.crm.recognition import hints
-from lead_assets.crm.recognition.by_content import Survey
+from lead_assets.crm.recognition.columns import FEW_ROWS
+from lead_assets.crm.recognition.consent_files import is_consent
 from lead_assets.crm.recognition.links import Link
-from lead_assets.crm.recognition.reading import Finding, Findings, Reading
+from lead_assets.crm.recognition.people_files import is_bare_list, is_staff
+from lead_assets.crm.recognition.reading import Finding, Findings, Reading, of_table
+from lead_assets.crm.recognition.survey import Survey
 
 
 class FileGuess(NamedTuple):
@@ -16,24 +19,68 @@ class FileGuess(NamedTuple):
     """What ties it to the people or their accounts, if anything does."""
 
 
-def guess_people(survey: Survey) -> Reading | None:
-    """The file that most others refer to, else one with a key, else the largest."""
+def guess_people(survey: Survey) -> list[FileGuess]:
+    """Where no file is known to hold the people, or the wrong one seems to."""
+    if survey.people:
+        return next(filter(None, (_guess_members(survey, each) for each in survey.unread)), [])
+    deals = of_table(survey.readings, "opportunities")
+    # Deals may come alone, unless each is somebody's own, or they name the rows of another file.
+    possible = [each for each in deals if each.is_native and each.own_addresses]
+    possible += [r for r in survey.unread if not deals or survey.link_from(r, "opportunities")]
 
     def promise(reading: Reading) -> tuple:
         others = (other for other in survey.unread if other is not reading)
         referrers = sum(bool(survey.link_between(other, reading)) for other in others)
-        return referrers, "lead_id" in survey.fields(reading, "leads"), reading.sheet.rows.height
+        has_key = "lead_id" in survey.fields(reading, "leads")
+        return bool(reading.own_addresses), referrers, has_key, reading.sheet.rows.height
 
-    return max(survey.unread, key=promise, default=None)
+    best = max(possible, key=promise, default=None)
+    return [FileGuess(best, "leads", survey.fields(best, "leads"))] if best else []
 
 
-def guess_file(survey: Survey, reading: Reading, lacks_outcome: bool) -> FileGuess:
+def _guess_members(survey: Survey, reading: Reading) -> list[FileGuess]:
+    if not (link := survey.members_link(reading)):
+        return []
+    keys = [c for c in reading.columns if c.is_named_as_id and c.is_unique]
+    own = {"lead_id": Finding(keys[:1], ""), "account_id": Finding([link.column], "")}
+    companies = survey.fields(link.target, "accounts") | {"account_id": Finding([link.key], "")}
+    if status := link.target.column_of("status"):
+        companies["people_status"] = Finding([status], "")
+    return [
+        FileGuess(reading, "leads", survey.fields(reading, "leads") | own),
+        FileGuess(link.target, "accounts", companies),
+    ]
+
+
+def guess_files(survey: Survey, lacks_outcome: bool, lacks_dates: bool) -> list[FileGuess]:
+    """Of several files that may hold the outcome, only the likeliest is proposed for it."""
+    guesses = [
+        _guess_file(
+            survey, each, lacks_outcome or (lacks_dates and each.is_called(hints.CONVERSION_FILES))
+        )
+        for each in survey.unread
+    ]
+
+    def promise(guess: FileGuess) -> tuple:
+        is_named = guess.reading.is_called(hints.CONVERSION_FILES)
+        return is_named, "converted" in guess.findings, "converted_at" in guess.findings
+
+    best = max((g for g in guesses if g.table == "conversions"), key=promise, default=None)
+    return [
+        _guess_file(survey, guess.reading, lacks_outcome=False)
+        if best and guess.table == "conversions" and not guess.reading.is_shaped_like(best.reading)
+        else guess
+        for guess in guesses
+    ]
+
+
+def _guess_file(survey: Survey, reading: Reading, lacks_outcome: bool) -> FileGuess:
     link = survey.link_to(reading, "leads") or survey.link_to(reading, "accounts")
 
     def guess(table: str) -> FileGuess:
         return FileGuess(reading, table, survey.fields(reading, table), link)
 
-    if survey.is_bare_list(reading):
+    if is_bare_list(survey, reading):
         is_outcome = lacks_outcome or reading.is_called(hints.CONVERSION_FILES)
         return (
             guess("conversions") if is_outcome else FileGuess(reading, "suppression_list", {}, link)
@@ -43,18 +90,27 @@ def guess_file(survey: Survey, reading: Reading, lacks_outcome: bool) -> FileGue
 
     deal = guess("opportunities")
     is_about_people = link.target.table == "leads"
-    if "created_at" in deal.findings and deal.findings.keys() & {"stage", "won"}:
+    is_named = reading.is_called(hints.CONVERSION_FILES)
+    if (
+        "created_at" in deal.findings
+        and deal.findings.keys() & {"stage", "won"}
+        and not (is_named and is_about_people)
+    ):
         has_own_key = "opportunity_id" in deal.findings
         if has_own_key or ("closed_at" in deal.findings and "stage" in deal.findings):
             return deal
     is_once_each = link.column.is_nearly_unique
     is_subset = link.column.cells.n_unique() < link.key.cells.count()
-    if reading.is_called(hints.CONVERSION_FILES) or (is_once_each and lacks_outcome):
+    if is_named or (is_once_each and lacks_outcome):
         conversions = guess("conversions")
         if not is_about_people and "created_at" in deal.findings:
             return deal
         if is_about_people and lacks_outcome and (is_subset or "converted" in conversions.findings):
             return conversions
+    if is_about_people and any(map(is_consent, reading.columns)):
+        return guess("opt_outs")
+    if is_named:  # What only customers have is no feature.
+        return FileGuess(reading, "ignored", {}, link)
     if is_once_each and is_about_people and link.key is link.target.key:
         own = {"lead_id": Finding([link.column], link.why)}
         found = survey.fields(reading, "leads")
@@ -76,10 +132,15 @@ def _guess_unlinked(survey: Survey, reading: Reading, lacks_outcome: bool) -> Fi
         # Some people name a row of it each, as a converted lead does its order.
         found = survey.fields(reading, "conversions") | {"conversion_id": Finding([back.key], "")}
         return FileGuess(reading, "conversions", found, back)
-    if back and back.key.is_unique:
+    is_team = back and (back.column.says(hints.SOMEONE_ELSE) or len(back.key.cells) < 2 * FEW_ROWS)
+    if back and back.key.is_unique and not is_team:
         found = survey.fields(reading, "accounts") | {"account_id": Finding([back.key], "")}
         return FileGuess(reading, "accounts", found, back)
     people = survey.fields(reading, "leads")
-    if "email" in people and not survey.has_crm_people:
+    if (
+        "email" in people
+        and survey.people
+        and not (survey.has_crm_people or is_staff(reading, survey.people))
+    ):
         return FileGuess(reading, "leads", people)
     return FileGuess(reading, "ignored", {})

@@ -11,16 +11,9 @@ from lead_assets.crm.cells.flags import parse_flags
 from lead_assets.crm.cells.stages import given_meanings, stages_of
 from lead_assets.crm.headers import header_key, plain_words
 from lead_assets.crm.recognition import hints
-from lead_assets.crm.recognition.columns import Column
-from lead_assets.crm.recognition.fields import (
-    FEW_ROWS,
-    MOSTLY,
-    coincide,
-    count,
-    precedes,
-    stages_in,
-)
+from lead_assets.crm.recognition.columns import FEW_ROWS, MOSTLY, Column, coincide, count, precedes
 from lead_assets.crm.recognition.reading import Finding, Reading
+from lead_assets.crm.recognition.status_columns import is_named_status, stages_in
 from lead_assets.settings import Settings
 from lead_assets.settings.reading import Meaning
 
@@ -97,7 +90,7 @@ class OutcomeGuesser:
                     or _keenness(group, events) >= _KEENER
                 )
             column = group.column
-            is_status = column in self._statuses or column.says(hints.PLAIN_STATUS)
+            is_status = column in self._statuses or is_named_status(column)
             is_foreign = (
                 not stages_in(column, self._settings).count() and count(group.rows) >= FEW_ROWS
             )
@@ -137,12 +130,21 @@ class OutcomeGuesser:
     def gave_up(self, converted: pl.Series, is_asking: bool) -> Group | None:
         """A date that converters lack, though by chance some would have it. While the run
         `is_asking` anyway, little evidence is enough to propose it."""
-        known = self._people.positions.keys() & {"disqualified_at", "disqualified", "status_at"}
+        known = self._people.positions.keys() & {
+            "disqualified_at",
+            "disqualified",
+            "status_at",
+            "lost_reason",
+        }
         lost = [stages_in(each, self._settings).eq_missing("lost").any() for each in self._statuses]
         for date in [] if known or any(lost) else self._dates():
             by_chance = count(converted) * count(date.rows) / len(converted)
             is_telling = is_asking or by_chance >= _FEW_BY_CHANCE
-            if is_telling and count(converted & date.rows) <= by_chance / 2:
+            if (
+                is_telling
+                and not date.column.says(hints.STEPS)
+                and count(converted & date.rows) <= by_chance / 2
+            ):
                 return date
         return None
 

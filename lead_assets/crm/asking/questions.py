@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import polars as pl
 
-from lead_assets.crm.asking.files import FileGuess, guess_file, guess_people
+from lead_assets.crm.asking.files import FileGuess, guess_files, guess_people
 from lead_assets.crm.asking.outcomes import OutcomeGuesser
 from lead_assets.crm.asking.proposal import Proposal
 from lead_assets.crm.cells.flags import parse_flags
@@ -12,11 +12,12 @@ from lead_assets.crm.cells.refusals import sense_of
 from lead_assets.crm.extraction import Part
 from lead_assets.crm.ids import comparable
 from lead_assets.crm.recognition import hints
-from lead_assets.crm.recognition.by_content import Survey
 from lead_assets.crm.recognition.by_headers import stem_of
-from lead_assets.crm.recognition.columns import Column
-from lead_assets.crm.recognition.fields import FEW_ROWS, MOSTLY, find_fields
+from lead_assets.crm.recognition.columns import FEW_ROWS, MOSTLY, Column
+from lead_assets.crm.recognition.consent_files import is_consent
+from lead_assets.crm.recognition.fields import find_fields
 from lead_assets.crm.recognition.reading import Finding, Reading, of_table
+from lead_assets.crm.recognition.survey import Survey
 from lead_assets.crm.staging import OPT_OUTS
 from lead_assets.crm.systems import native
 from lead_assets.settings import Settings
@@ -31,17 +32,16 @@ def ask(
 ) -> Proposal:
     """`reread` reads the drop under other settings, so that one guess can build on another."""
     proposal = Proposal([reading.name for reading in survey.readings])
-    # Deals may come alone, but not beside an unread file that they name.
-    are_alone = of_table(survey.readings, "opportunities") and not any(
-        survey.link_from(each, "opportunities") for each in survey.unread
-    )
-    if not (of_table(survey.readings, "leads") or are_alone):
-        proposal.questions.append("No file is known to hold leads or contacts.")
-        if not (people := guess_people(survey)):
-            proposal.questions.append("Add one. `lead-assets check` says what each file holds.")
-            return proposal
-        proposal.guess_file(people, "leads", survey.fields(people, "leads"))
+    if guesses := guess_people(survey):
+        proposal.questions.append(
+            f"The people seem to be in {guesses[0].reading.name}, but that is not certain."
+        )
+        for guess in guesses:
+            proposal.guess_file(guess.reading, guess.table, guess.findings)
         survey, parts = reread(proposal.applied_to(survey.settings))
+    elif not of_table(survey.readings, "leads", "opportunities"):
+        proposal.questions.append("No file holds leads or contacts. Add an export of them.")
+        return proposal
     _Doubts(survey, parts, proposal).raise_all()
     return proposal
 
@@ -64,7 +64,9 @@ class _Doubts:
             self._has_deals and wanted != "lead_converted"
         )
         lacks = self._may_be_own and not self._has_own_outcome
-        self._guesses = [guess_file(survey, each, lacks) for each in survey.unread]
+        dated = (part.rows["converted_at"].count() for part in self._parts_of("leads"))
+        is_dated = self._has_deals or any(dated) or bool(self._parts_of("conversions"))
+        self._guesses = guess_files(survey, lacks, self._may_be_own and not is_dated)
 
     def raise_all(self) -> None:
         if people := self._people:
@@ -89,13 +91,15 @@ class _Doubts:
                     "(suppression_list), not contacted (opt_outs), converted (conversions), or "
                     "scored (leads)?"
                 )
+            elif link and (consent := next(filter(is_consent, reading.columns), None)):
+                proposal.questions.append(f"{unread}, and {consent.header!r} may bar people.")
             elif link and self._people and not self._has_outcome:
                 proposal.questions.append(
                     f"No outcome was found, and {unread}, though {link.column.header!r} in "
                     f"{link.column.file} leads to {link.target.name}."
                 )
             elif table == "conversions" and link and not self._settings.outcome:
-                proposal.questions.append(f"{unread}, and may say who converted.")
+                proposal.questions.append(f"{unread}, and may say who converted, and when.")
             elif stem_of(reading.sheet) in native.BY_TABLE:
                 proposal.questions.append(f"{unread}, though it is named as one of our tables.")
             else:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
-Kind = Literal["time", "number", "address", "website", "code", "text"]
+Kind = Literal["time", "phone", "number", "address", "website", "code", "text"]
 
 # In a column of numbers, times or flags, these mean that there is no value.
 NO_VALUE = r"(?i)^(n/?a|nan|nat|none|null|unknown|[-–?.]+|#[a-z/0]+[!?]?|0000-00-00.*)$"
@@ -18,6 +18,9 @@ ADDRESS = r"[\w%+-][\w.%+'&=-]*@[\w-]+(?:\.[\w-]+)+"
 
 _PATTERNS: dict[Kind, re.Pattern[str]] = {
     "time": re.compile(DATE_LIKE),
+    "phone": re.compile(
+        r"(\+\d[\d ()./-]{7,}|\(?0\d{1,4}\)?[ /-][\d -]{5,}|\(?\d{3}\)?[ -]\d{3}-\d{3})\d$"
+    ),
     "number": re.compile(r"[-+(]?[$€£¥₹]?\s?-?\d[\d.,\s'’]*([eE][-+]?\d+)?\s?[$€£%]?\)?$"),
     "address": re.compile(rf"([^@]*[<:(])?{ADDRESS}"),
     "website": re.compile(r"(https?://\S+|([\w-]+\.)+[a-z]{2,}(/\S*)?)$"),

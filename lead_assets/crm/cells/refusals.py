@@ -20,14 +20,17 @@ _DEAD = (
 )
 _UNSUBSCRIBED = r"unsub\w*|abgemeldet|abmeldung\w*|desabonn\w+|desinscri\w+|afgemeld"
 _REFUSED = (
-    rf"{_DEAD}|{_UNSUBSCRIBED}|opt(ed)? ?outs?|dn[ce]|spam (complaint|report)\w*|complained"
+    rf"{_DEAD}|{_UNSUBSCRIBED}|opt(ed)? ?outs?|dn[ce]|spam (complaint|report)\w*|as spam|complained"
     r"|(do ?not|don ?t|not to be|never) ?(bulk ?)?(call|phone|e ?mail|mail|contact|text|sms)(ed)?"
     r"|no (more )?(calls|e ?mails)$|(no|without) consent|consent (withdrawn|revoked)"
+    r"|(not|non|un) ?(contact|e ?mail|call)able|not (opted in|subscribed)"
+    r"|consent (denied|refused|withheld)"
     r"|nicht (anrufen|kontaktieren)|werbesperre|ne pas (appeler|contacter)|no (llamar|contactar)"
     r"|nao (ligar|contatar)|non (chiamare|contattare)"
 )
 _NOT_REFUSED = r"^(not|never|non?) ?(unsub|bounce|opt(ed)? ?out)|soft ?bounce"
-_PERMITTED = r"^(subscribed|opt(ed)? ?in|allow(ed)?|ok|valid|active|granted|deliverable|never)$"
+_PERMITTED = r"^(subscribed|opt(ed)? ?in|allow(ed)?|ok|granted|given|accepted|deliverable)$"
+_DENIED = r"^(not?|never|none|denied|declined|refused|rejected|withdrawn|revoked|expired)\b"
 _ASKS_PERMISSION = (
     r"opt(ed)? ?in|consent\w*|accepts (\w+ )?marketing|(contact|e ?mail|call)able|einwilligung"
     r"|(can|may|ok to|allow|permission to) (e ?mail|call|contact|text|sms)"
@@ -76,38 +79,49 @@ def sense_of(header: str) -> Sense | None:
     return "describes" if _has(_DESCRIBES, words) else None
 
 
+def channels_in(text: str) -> list[str]:
+    """The opt-outs for the channels that a text names."""
+    words = plain_words(text)
+    return [name for name, pattern in _CHANNELS.items() if re.search(pattern, words)]
+
+
 def channels_named(*texts: str) -> list[str]:
     """The opt-outs that the first text to name any is about. Where none does, all of them.
 
     >>> channels_named("SMS status", "Unsubscribed"), channels_named("Status", "Unsubscribed")
     (['sms_opt_out'], ['email_opt_out'])
     """
-    every = [plain_words(text) for text in texts]
-    for words in every:
-        if named := [name for name, pattern in _CHANNELS.items() if re.search(pattern, words)]:
-            return named
-    return ["email_opt_out"] if any(re.search(_OF_EMAIL, words) for words in every) else OPT_OUTS
+    if named := next(filter(None, map(channels_in, texts)), None):
+        return named
+    is_email = any(re.search(_OF_EMAIL, plain_words(text)) for text in texts)
+    return ["email_opt_out"] if is_email else OPT_OUTS
+
+
+def is_known_answer(value: str) -> bool:
+    """Whether it is plain what this answer to a question of consent means."""
+    is_flag = parse_flags(pl.Series([value])).count() > 0
+    return is_flag or is_refusal(value) or bool(re.match(_DENIED, plain_words(value)))
 
 
 def refusing(values: pl.Series, sense: Sense, given: dict[str, Meaning]) -> pl.Series:
     """Whether each of a column's distinct values refuses. Blank where it says nothing."""
     flags, lower = parse_flags(values), values.str.to_lowercase()
-    is_worded = flags.is_null() & ~values.str.contains(r"^[\d\W]*T?[\d\W]*Z?$")
-    worded = values.filter(is_worded)
+    worded = values.filter(flags.is_null() & values.str.contains(r"\pL\pL"))
     refuses = values.is_in([value for value in worded if is_refusal(value)])
-    permits = lower.str.replace_all(r"[\W_]+", " ").str.contains(f"{_PERMITTED}|{_NOT_REFUSED}")
-    verdict = pl.when(refuses).then(True).when(permits).then(False)
-    usual: pl.Expr
-    if "opted_out" in given.values() or sense == "describes":
-        usual = pl.when(refuses).then(True)
-    elif sense == "permits":
-        usual = verdict.otherwise(~flags)
-    else:  # Whatever else is written there, such as a date or a reason, it is not consent.
-        is_blank = values.str.contains(NO_VALUE) | values.str.contains(_NEVER)
-        usual = verdict.when(~is_blank).then(flags.fill_null(True))
-    bars = {"refuses": "yes", "permits": "no"}.get(sense)
-    told = {value: meaning in ("opted_out", bars) for value, meaning in given.items()}
+    barring = pl.Series([value for value in given if given[value] == "opted_out"], dtype=pl.String)
     if sense == "describes":  # To call a status disqualified does not take back its refusal.
-        told = {value: True for value, barred in told.items() if barred}
+        refuses |= lower.is_in(barring.implode())
+        return refuses.set(~refuses, None)
+
+    # To be told that a no refuses is to be told that the column asks permission.
+    asks = sense == "permits" or parse_flags(barring).not_().any()
+    permits = lower.str.replace_all(r"[\W_]+", " ").str.contains(f"{_PERMITTED}|{_NOT_REFUSED}")
+    is_blank = values.str.contains(NO_VALUE) | values.str.contains(_NEVER)
+    told = {
+        value: meaning in ("opted_out", "no" if asks else "yes") for value, meaning in given.items()
+    }
     said = lower.replace_strict(told, default=None, return_dtype=pl.Boolean)
+    # Whatever else is written there, such as a date or a reason, it is not consent.
+    answer = (~flags if asks else flags).fill_null(True)
+    usual = pl.when(refuses).then(True).when(permits).then(False).when(~is_blank).then(answer)
     return pl.select(pl.coalesce(said, usual)).to_series()

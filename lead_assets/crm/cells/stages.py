@@ -12,18 +12,23 @@ Stage = Literal["won", "lost", "open"]
 
 # The first pattern that is found in a value's words decides. For a lead, lost is disqualified.
 _WORDS: tuple[tuple[Stage, str], ...] = (
-    ("open", r"(not yet|almost|nearly|to be|pre) \w+"),
+    ("open", r"(not yet|almost|nearly|to be|pre) \w+|not \w+ yet"),
     (
         "lost",
-        r"(closed ?)?lost|(un|dis|not |non )qualifi\w+|not (converted|won)|closed not \w+"
-        r"|junk|spam|dead|rejected|declined|abandoned|cancell?ed|withdrawn|bad data|dq"
+        r"(closed ?)?lost|(un|dis|not |non )qualifi\w+|(not|non|never) (converted|won)"
+        r"|closed not \w+"
+        r"|junk|spam|dead|bad data|dq|(not |in)eligible"
+        # A meeting may be cancelled and a quote declined, while the lead goes on.
+        r"|^(\d+ )?(closed |lead |deal |sales )?"
+        r"(rejected|declined|abandoned|cancell?ed|withdrawn|failed)"
         r"|(not|no longer) interested|no (interest|decision|sale)|(no|not a|bad|poor) fit"
         r"|verloren|abgelehnt|kein interesse|perdue?|perdid[oa]|pers[oa]|des(ca|qua)lificad[oa]"
         r"|descartad[oa]|afgewezen",
     ),
     (
         "won",
-        r"(closed ?)?won(?! t\b)|converted|^(\d+ )?(sold|purchased|signed|evangelist)$"
+        r"(closed ?)?won(?! t\b)|converted"
+        r"|^(\d+ )?(sold|purchased|signed|enrolled|paid|succeeded|evangelist)$"
         r"|^(\d+ )?((active|existing|current|new|paying|former|past) )?(customer|client)$"
         r"|gewonnen|konvertiert|gagnee?|convertie?|ganad[oa]|convertid[oa]|ganh[oa]|vint[oa]"
         r"|^(kunde|cliente|klant)$",
@@ -34,7 +39,7 @@ _WORDS: tuple[tuple[Stage, str], ...] = (
         r"|prospect\w*|engag\w+|qualif\w+|[ms]ql|sal|lead|subscriber|discovery|demo|meeting|trial"
         r"|proposal|proposition|quot\w+|negotiat\w+|evaluat\w+|analysis|contract ?sent|review"
         r"|\w*scheduled|decision ?maker\w*|in (progress|process)|pending|on hold|bad timing"
-        r"|follow ?up|active|assigned|accepted|interested|hot|warm|cold|opportunity"
+        r"|follow ?up|active|assigned|accepted|interested|potential|hot|warm|cold|opportunity"
         r"|offen|neu|in bearbeitung|kontaktiert|angebot|verhandlung|qualifiziert|interessent"
         r"|ouverte?|nouveau|en cours|contacte|negoc\w+|abiert[oa]|nuev[oa]|contactad[oa]"
         r"|propuesta|abert[oa]|n(u?)ovo|apert[oa]|nieuw",
@@ -75,6 +80,9 @@ def stages_of(values: Iterable[str], given: dict[str, Meaning]) -> dict[str, Sta
             stages[value] = _STAGES.get(meaning, "open")
     if "open" not in stages.values():  # Then "not converted" is only the other of two answers.
         for value in stages:
-            if plain_words(value) == "not converted" and value.lower() not in given:
+            if (
+                re.fullmatch("(not|non|never) converted", plain_words(value))
+                and value.lower() not in given
+            ):
                 stages[value] = "open"
     return stages

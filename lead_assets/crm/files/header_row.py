@@ -45,7 +45,9 @@ def find_header(rows: Sequence[Row], known: Collection[str]) -> Top:
         # A lone known word may be a title or a value.
         return (named if named > 1 else 0), len(grid.cells[index])
 
-    header = max(range(first_data), key=promise, default=None)
+    # A title may hold an address or a date, so known headers that stand out count below it too.
+    below = (at for at in range(first_data, len(rows)) if promise(at)[0] and grid.stands_out(at))
+    header = max([*range(first_data), *below], key=promise, default=None)
     if header is None or promise(header) < (0, _TITLE_SHARE * fullest):
         headers = [f"column {at + 1}" for at in range(max(map(len, rows)))]
         return Top(headers, first_data, "It has no header row, so its columns go by number.")
@@ -84,9 +86,15 @@ class _Grid:
         texts = self.cells[index].values()
         # One odd cell may be a mistake in a row of data, which is then set aside as such.
         is_plain = len(texts) == 1 or all(re.match(r"[(\[]", text) for text in texts)
-        is_keyless = 0 not in self.cells[index] and 0 in self.cells[index + 1]
-        has_values = any(kind in ("time", "address") for kind in self._kinds[index].values())
-        return not (alike or has_values) and unlike > (0 if is_plain or is_keyless else 1)
+        kinds = set(self._kinds[index].values())
+        is_wordless = kinds == {None}
+        return is_wordless or (
+            not (alike or kinds & {"time", "address"}) and unlike > (0 if is_plain else 1)
+        )
+
+    def stands_out(self, index: int) -> bool:
+        alike, unlike = self._compare(index)
+        return unlike > alike
 
     def _compare(self, index: int) -> tuple[int, int]:
         """Of a row's cells above columns that are not plain text: how many are like them, and

@@ -9,6 +9,8 @@ from lead_assets.crm.staging import OPT_OUTS
 from lead_assets.schema import FLAG, TEXT, TIME
 
 _REFUSALS = {"lead_id": TEXT, "email": TEXT, "at": TIME, **dict.fromkeys(OPT_OUTS, FLAG)}
+# The end of a number is the same with or without its country's code.
+_LOCAL_DIGITS, _FEWEST_DIGITS = 9, 7
 _REACTION = r"(?i)e.?mail.?(open|click|repl)|(open|click)\w*.e.?mail"
 
 
@@ -37,6 +39,21 @@ def logged_refusals(activities: pl.DataFrame) -> pl.DataFrame:
         at=pl.when(~kind.is_in(bounces)).then(at),
         **{n: kind.is_in([k for k in refusals if n in refusals[k]]) for n in OPT_OUTS},
     )
+
+
+def refusals_by_phone(records: pl.DataFrame, listed: pl.DataFrame) -> pl.DataFrame:
+    """The listed refusals, under the id of each record that has their number."""
+
+    def ending(name: str) -> pl.Expr:
+        digits = pl.col(name).str.replace_all(r"\D", "")
+        return (
+            pl.when(digits.str.len_chars() >= _FEWEST_DIGITS)
+            .then(digits.str.tail(_LOCAL_DIGITS))
+            .alias("phone")
+        )
+
+    numbers = pl.concat(records.select("lead_id", ending(name)) for name in ("phone_1", "phone_2"))
+    return listed.select(ending("phone"), *OPT_OUTS).join(numbers, on="phone").drop("phone")
 
 
 def with_refusals(leads: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFrame:

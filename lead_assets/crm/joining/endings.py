@@ -29,24 +29,26 @@ def with_conversions(leads: pl.DataFrame, conversions: pl.DataFrame) -> pl.DataF
 
 
 def with_conversion_dates(leads: pl.DataFrame, deals: pl.DataFrame) -> pl.DataFrame:
-    """A conversion with no date has that of the person's other record, or of their first deal."""
+    """A conversion with no date has that of the person's other record, or of their first deal,
+    or of their account's."""
     undated = leads.select(_IS_UNDATED.sum()).item()
     has_dates = leads["converted_at"].count() > 0
     if not undated or not (has_dates or deals.height):
         return leads
-    opened = pl.lit(None)
-    if deals.height:
-        firsts = (
-            deals.filter(~pl.col("renewal"))
-            .drop_nulls("lead_id")
-            .group_by("lead_id")
-            .agg(pl.col("created_at").min())
-        )
-        opened = pl.col("lead_id").replace_strict(
-            firsts["lead_id"], firsts["created_at"], default=None
-        )
     person = pl.lit(first_records(leads))
-    date = pl.coalesce(pl.col("converted_at").min().over(person), opened.min().over(person))
+    dates = [pl.col("converted_at").min().over(person)]
+    for key in ("lead_id", "account_id") if deals.height else ():
+        firsts = (
+            deals.remove("renewal").drop_nulls(key).group_by(key).agg(pl.col("created_at").min())
+        )
+        opened = pl.col(key).replace_strict(firsts[key], firsts["created_at"], default=None)
+        dates.append(
+            pl.when(opened >= pl.col("created_at").dt.truncate("1d").fill_null(opened))
+            .then(opened)
+            .min()
+            .over(person)
+        )
+    date = pl.coalesce(dates)
     dated = leads.with_columns(
         converted_at=pl.when(_IS_UNDATED).then(date).otherwise("converted_at")
     )

@@ -1,6 +1,7 @@
 """What a column's cells say about it. All is worked out when first asked, mostly from a sample."""
 
 import re
+from datetime import timedelta
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +24,11 @@ _MOST_CHOICES = 40
 # Some records are exported twice, and some people share a name.
 _NEARLY_UNIQUE = 0.8
 
+# "Nearly always", in a CRM.
+MOSTLY = 0.9
+# With fewer rows, a pattern may be chance.
+FEW_ROWS = 10
+
 ID_WORDS = r"id|ids|no|nr|num|number|ref|reference|key|code|uuid|guid|numero|nummer|codigo"
 
 
@@ -31,11 +37,12 @@ class Column:
         self.position = position
         self.file = sheet.name
         self.header = sheet.headers[position]
+        self.words = plain_words(self.header)
         self.cells = sheet.column(position)
 
     def says(self, pattern: str) -> bool:
         """Whether a word of its header begins with the pattern."""
-        return bool(re.search(rf"\b({pattern})", plain_words(self.header)))
+        return bool(re.search(rf"\b({pattern})", self.words))
 
     @property
     def is_named_as_id(self) -> bool:
@@ -94,6 +101,28 @@ class Column:
             return False
         return self.cells.hash().n_unique() == len(self.cells)
 
+    @property
+    def is_counter(self) -> bool:
+        """It counts the rows."""
+        steps = self.cells.head(_SAMPLE_ROWS).cast(pl.Int64, strict=False).diff().slice(1)
+        return self.cells.first() in ("0", "1") and bool(steps.eq_missing(1).all())
+
+    def names_people_at(self, addresses: "Column") -> bool:
+        """Whether its cells are names: the mailboxes beside them spell them."""
+        if self.kind != "text" or addresses.sample.count() < FEW_ROWS:
+            return False
+        first_word = (
+            self.sample.str.to_lowercase()
+            .str.normalize("NFKD")
+            .str.replace_all(r"\pM", "")
+            .str.extract(r"(\pL{3,})")
+        )
+        mailbox = addresses.sample.str.to_lowercase().str.extract("^([^@]*)")
+        found = pl.select(
+            pl.lit(mailbox).str.contains(pl.lit(first_word), literal=True)
+        ).to_series()
+        return 2 * count(found) > found.count() >= FEW_ROWS
+
     @cached_property
     def times(self) -> pl.Series:
         """The sample as times."""
@@ -113,3 +142,18 @@ class Column:
     def _probe(self) -> np.ndarray:
         values = self.values.gather_every(len(self.values) // _VALUES_PROBED + 1)
         return comparable(values).hash().to_numpy()
+
+
+def count(rows: pl.Series) -> int:
+    return int(rows.sum())
+
+
+def coincide(one: pl.Series, other: pl.Series) -> bool:
+    """Whether two sets of rows are nearly the same."""
+    return count(one & other) >= MOSTLY * count(one | other) > 0
+
+
+def precedes(first: Column, second: Column) -> bool:
+    # A date with no time may seem to come before a time on the same day.
+    waits = (second.times - first.times).drop_nulls()
+    return count(waits > -timedelta(days=1)) >= MOSTLY * len(waits) > 0

@@ -6,23 +6,19 @@ from datetime import timedelta
 
 import polars as pl
 
-from lead_assets.crm.cells.flags import parse_flags
-from lead_assets.crm.cells.refusals import sense_of
-from lead_assets.crm.cells.stages import given_meanings, stages_of
+from lead_assets.crm.cells.refusals import channels_in, sense_of
+from lead_assets.crm.cells.stages import given_meanings
 from lead_assets.crm.mapping import Positions
 from lead_assets.crm.recognition import hints
-from lead_assets.crm.recognition.columns import Column
-from lead_assets.crm.recognition.links import best_link, is_about
+from lead_assets.crm.recognition.columns import FEW_ROWS, MOSTLY, Column, coincide, precedes
+from lead_assets.crm.recognition.links import best_link, has_any_id, is_about
 from lead_assets.crm.recognition.reading import Finding, Findings, Reading, of_table
+from lead_assets.crm.recognition.status_columns import agrees, is_named_status, is_status, stages_in
 from lead_assets.crm.staging import KEYS
 from lead_assets.crm.systems import native
 from lead_assets.crm.withholding import reason_to_withhold
 from lead_assets.settings import Settings
 
-# "Nearly always", in a CRM.
-MOSTLY = 0.9
-# With fewer rows, a pattern may be chance.
-FEW_ROWS = 10
 # A date that is usually longer before everything else is a birthday or a founding.
 _LONGEST_WAIT = timedelta(days=3 * 365)
 _BY_HEADER = "its header and its values say so"
@@ -40,7 +36,7 @@ def find_fields(
         "activities": [finder.links, lambda: finder.event("occurred_at", "type")],
         "messages": [finder.links, lambda: finder.event("sent_at", "channel"), finder.counts],
         "conversions": [finder.links, finder.conversion],
-        "opt_outs": [finder.links, finder.address],
+        "opt_outs": [finder.links, finder.address, finder.permission],
     }
     if reading.layout and not reading.is_native:
         steps = {"leads": [finder.mapped_status], "opportunities": [finder.mapped_status]}
@@ -49,39 +45,6 @@ def find_fields(
     if not reading.is_by_headers:
         finder.described()
     return finder.found
-
-
-def stages_in(column: Column, settings: Settings) -> pl.Series:
-    """The stage of each sampled row."""
-    stages = stages_of(column.values, given_meanings(column.header, settings))
-    return column.sample.replace_strict(stages, default=None, return_dtype=pl.String)
-
-
-def count(rows: pl.Series) -> int:
-    return int(rows.sum())
-
-
-def coincide(one: pl.Series, other: pl.Series) -> bool:
-    """Whether two sets of rows are nearly the same."""
-    return count(one & other) >= MOSTLY * count(one | other) > 0
-
-
-def precedes(first: Column, second: Column) -> bool:
-    # A date with no time may seem to come before a time on the same day.
-    waits = (second.times - first.times).drop_nulls()
-    return (waits > -timedelta(days=1)).sum() >= MOSTLY * len(waits) > 0
-
-
-def is_status(column: Column, settings: Settings) -> bool:
-    """By its words: they tell of an ending, and of something else."""
-    if not column.is_choice or column.says(hints.NOT_STATUS):
-        return False
-    stages = stages_in(column, settings)
-    said = set(stages.drop_nulls())
-    if column.says(hints.STATUS):
-        return bool(said - {"open"}) or (bool(said) and column.says(hints.PLAIN_STATUS))
-    known = stages.count() / column.sample.count()
-    return len(said) > 1 and column.fill > MOSTLY and (known > MOSTLY or said >= {"won", "lost"})
 
 
 class _Finder:
@@ -106,7 +69,8 @@ class _Finder:
         unique = [each for each in self._free() if self._may_be_key(each)]
         for other in self._others if unique else ():
             columns = [column] if (column := other.column_of(name)) else other.unused
-            link = best_link(columns, [self._reading]) if other.table != self._table else None
+            is_sibling = other.table == self._table or other.is_shaped_like(self._reading)
+            link = None if is_sibling else best_link(columns, [self._reading])
             if link and link.is_clear and link.key in unique and self._is_id(link.key, True):
                 self._take(name, [link.key], f"it is unique, and {other.name} refers to it")
                 return
@@ -122,14 +86,15 @@ class _Finder:
         self._take("email", sorted(addresses, key=lambda c: -c.fill)[:1], "it holds addresses")
 
     def links(self) -> None:
-        if self._table != "leads" and not self._held.keys() & {"lead_id", "email"}:
+        if self._table != "leads" and not self._names_people():
             columns = self._free(hints.SOMEONE_ELSE)
             columns = [
                 c for c in columns if is_about(c, "leads") or not is_about(c, "opportunities")
             ]
             link = best_link(columns, of_table(self._others, "leads"))
-            if link:
+            if link and (link.is_clear or "lead_id" not in self._held):
                 name = "email" if link.column.kind == "address" else "lead_id"
+                self._held.pop(name, None)
                 self._take(name, [link.column], link.why, link.is_clear)
         for name, table in (("account_id", "accounts"), ("opportunity_id", "opportunities")):
             if table != self._table and self._lacks(name):
@@ -150,7 +115,19 @@ class _Finder:
     def status(self) -> None:
         self.mapped_status()
         columns = [each for each in self._free() if is_status(each, self._settings)]
-        self._add_status(list(filter(self._agrees, columns)), "its words tell who has ended")
+        named = [c for c in columns if is_named_status(c) or c.says(hints.TAGS)]
+        if "status" in self._held or "stage" in self._held or any(map(is_named_status, named)):
+            columns = named
+        outcomes = [c for n in ("converted", "converted_at", "won") for c in self._held.get(n, ())]
+        columns = [
+            c for c in columns if all(agrees(c, o, self._settings) for o in outcomes if o.fill)
+        ]
+        self._add_status(columns, "its words tell who has ended")
+        # A CRM that keeps a lost lead at the stage that it had reached gives it a reason.
+        statuses = self._held.get("status", ())
+        if not any("lost" in stages_in(each, self._settings) for each in statuses):
+            reasons = [c for c in self._free() if c.says(hints.LOST_REASON) and c.fill < MOSTLY]
+            self._take("lost_reason", reasons[:1], "only those who were lost have one")
 
     def lead_times(self) -> None:
         if not self._held.keys() & {"disqualified_at"}:
@@ -203,6 +180,7 @@ class _Finder:
         self._pick(time, times, hints.TIME, "it is the only time")
         choices = [each for each in self._free() if each.kind == "text" and each.fill > MOSTLY]
         choices = [c for c in choices if c.is_choice or c.says(hints.KIND)]
+        choices = [c for c in choices if not c.says(f"{hints.SOMEONE_ELSE}|{hints.STATUS}")]
         choices.sort(
             key=lambda each: -each.values.str.contains(hints.TOUCHES).sum() / len(each.values)
         )
@@ -214,9 +192,29 @@ class _Finder:
         self._pick("clicks", counts, "click", "it is often 0")
         self._pick("impressions", counts[1:], "impression", "it is the other count")
 
+    def permission(self) -> None:
+        """For a table with a row for each person and channel, or a list of phone numbers."""
+        choices = [each for each in self._free() if each.is_choice]
+        channels = [
+            c for c in choices if 2 * sum(bool(channels_in(v)) for v in c.values) >= len(c.values)
+        ]
+        self._take(
+            "channel", [c for c in channels if not c.says(hints.REMARK)][:1], "it names channels"
+        )
+        answers = [
+            c for c in self._free() if c.says(hints.PERMITTED) and (c.is_flag or c.is_choice)
+        ]
+        self._take("permitted", answers[:1] if "channel" in self._held else [], _BY_HEADER)
+        phones = [
+            c for c in self._free() if c.kind == "phone" or (c.says(hints.PHONE) and not c.is_flag)
+        ]
+        self._take("phone", phones[:1], "it holds phone numbers")
+
     def conversion(self) -> None:
         self._pick("converted_at", self._times(), hints.SUCCESS, "it is the only time")
         flags = [c for c in self._free() if c.is_flag and c.says(hints.SUCCESS)]
+        statuses = [c for c in self._free() if is_named_status(c) and is_status(c, self._settings)]
+        self._take("converted", statuses[:1], "its words tell which succeeded")
         lone = self._free() if len(self._reading.columns) == 2 else []
         self._take("converted", (flags or [c for c in lone if c.is_flag])[:1], "it says yes or no")
 
@@ -235,6 +233,12 @@ class _Finder:
     def _date_statuses(self, stages: pl.Series) -> None:
         """A date that is filled for just those with one status is the date of that status."""
         won, lost = stages.eq_missing("won"), stages.eq_missing("lost")
+        for reason in self._held.get("lost_reason", ()):
+            lost |= reason.sample.is_not_null()
+        if (won | lost).all() and won.all() == won.any():  # One ending for all, as on a tab.
+            dates = self._times(f"{hints.CLOSED}|{hints.GAVE_UP}|won|lost")
+            self._take("status_at", dates[:1], _BY_HEADER)
+            return
         wanted = [won & ("converted_at" not in self._held), lost, won | lost]
         if "disqualified_at" in self._held:
             wanted[1] = wanted[0]
@@ -279,19 +283,12 @@ class _Finder:
         wider = [each for each in of_table(self._others, "leads") if len(each.columns) > width]
         return bool(key and "email" not in self._held and best_link(key, wider))
 
-    def _agrees(self, status: Column) -> bool:
-        """Beside a column for the outcome, one that tells another story is about something else."""
-        stages = stages_in(status, self._settings)
-        for name in ("converted", "converted_at", "won"):
-            for column in self._held.get(name, ())[:1]:
-                is_dated = name == "converted_at"
-                won = column.sample.is_not_null() if is_dated else parse_flags(column.sample)
-                said = stages.replace_strict({"won": True, "lost": False}, default=None)
-                verdicts = (said == won).drop_nulls()
-                for rows in (verdicts, won.filter(stages.eq_missing("won")).drop_nulls()):
-                    if rows.sum() < MOSTLY * len(rows):
-                        return False
-        return True
+    def _names_people(self) -> bool:
+        """A header can mislead: in some CRMs a lead is a company."""
+        if not self._held.get("lead_id") or not self._held["lead_id"][0].fill:
+            return "email" in self._held or "lead_id" in self._held
+        people = of_table(self._others, "leads")
+        return "email" in self._held or any(has_any_id(p, self._held["lead_id"][0]) for p in people)
 
     def _add_status(self, columns: list[Column], why: str) -> None:
         name = "status" if self._table == "leads" else "stage"
@@ -313,8 +310,12 @@ class _Finder:
             return is_company or (
                 column.is_named_as_id and not column.values.str.contains(" ").any()
             )
-        if is_referred_to or column.is_named_as_id:
-            return is_referred_to or not column.says(hints.NOT_ID)
+        if is_referred_to:
+            return True
+        if column.says(hints.NOT_ID) or (column.is_counter and not column.says(r"\w*id$")):
+            return False
+        if column.is_named_as_id:
+            return True
         has_letters = column.values.str.contains(r"\pL").all()
         return has_letters and (column.position == 0 or len(column.cells) >= FEW_ROWS)
 
@@ -358,5 +359,5 @@ class _Finder:
 
 
 def _is_serial_time(column: Column) -> bool:
-    is_dated = column.kind == "number" and column.says(hints.TIME)
+    is_dated = column.kind == "number" and column.says(f"{hints.TIME}|sign|creat|regist")
     return is_dated and column.times.count() >= MOSTLY * column.sample.count()

@@ -18,7 +18,7 @@ CREATED = (
 CLOSED = r"clos|end(ed)?\b|decid|decision|abschluss|geschlossen|clotur|cierre|fechamento"
 GAVE_UP = r"(dis|un)qual|lost (at|on|date|time)|date lost|reject|verloren"
 SUCCESS = (
-    r"conver|won\b|win\b|success|bought|purchas|order|sale\b|sold|paid|paying|signed$|customer"
+    r"convert|conversion|won\b|win\b|success|bought|purchas|order|sale\b|sold|paid|paying|signed$|customer"
     r"|client|subscri|enrol|booked|target|label|outcome|respon|y$|gekauft|kunde|achat|compr"
 )
 # Plans, edits and running records, as opposed to something that happened once.
@@ -29,22 +29,42 @@ NOT_HAPPENING = (
 )
 
 STATUS = r"\w*(status|stage|phase)|state$|outcome|result|disposition|statut|etat|etap|estado|fase"
-PLAIN_STATUS = r"^((lead|deal|sales|contact|opportunity|pipeline) ?)?(status|stage|statut|estado)$"
+PLAIN_STATUS = (
+    r"((lead|deal|sales|contact|opportunity|prospect|pipeline|funnel|crm|current|lifecycle|custom"
+    rf"|label|name|id|type|c|del?|du|fields|properties|{STATUS}|state|etape|etapa) ?)+"
+)
+TAGS = r"tags?\b|labels\b"
+LOST_REASON = (
+    r"(lost|loss|disqualif\w+|unqualified) ?reason|reason (for )?(lost|loss|disq)"
+    r"|motif de (la )?perte|verlustgrund|motivo de (la )?perd"
+)
+REMARK = r"reason|note|comment|grund"
+PERMITTED = r"allow|permit|grant|enabled|subscribed|consent|opt(ed)? ?in"
 STATUS_CHANGED = rf"({STATUS}) (\w+ )?({TIME}|chang|updat|since)|entered (current )?stage"
 # The status of something other than the lead or deal itself.
 NOT_STATUS = (
     r"prev|prior|last|old|former|reason|e ?mail|sms|call|payment|invoice|billing|ticket|case"
-    r"|credit|loan|visa|employ|marital|sync|task|source|type|campaign|title|industry"
+    r"|credit|loan|visa|employ|marital|sync|task|source|campaign|title|industry"
 )
 
 KIND = r"typ|kind|event( name)?$|action|activity$|channel|art$|tipo|kanal|canal"
 AMOUNT = r"amount|\w*value|price|revenue|total|arr$|acv|betrag|\w*wert|montant|importe|valor"
-NOT_ID = r"zip|post|plz|index|row|line|\w*phone|tele?f|mobil|number of|no of|num of"
-SOMEONE_ELSE = r"owner|rep\b|agent|assign|manager|(created|modified) by|referr|parent|sender|from"
+NOT_ID = (
+    r"zip|post|plz|index|row|line|\w*phone|tele?f|mobil|cell|whats ?app|contact (no|num)|tax|vat"
+    r"|number of|no of|num of"
+)
+PHONE = r"\w*phone|tel(ef\w*)?\b|mobil|cell|handy|movil|celular|portable|whats ?app"
+# Steps on the way, which a date may record without anything having ended.
+STEPS = r"demo|trial|meet|call|webinar|event|[ms]ql|visit|contact|e ?mail|nurtur|quot|propos|sent"
+SOMEONE_ELSE = (
+    r"owner|rep\b|agent|advisor|assign|manager|teammate|user name|author|(created|modified) by"
+    r"|referr|parent|sender|from"
+)
 
 # Whole headers, once `bare` has been through them.
 DESCRIBED = {
     "company": r"(company|organi[sz]ation|employer|business|firm)( name)?"
+    r"|nom de (la societe|l entreprise)"
     r"|firma|firmenname|unternehmen|entreprise|societe|empresa|azienda|bedrijf",
     "website": r"web ?site|homepage|webseite|site web|sitio web|domain",
     "title": r"(job )?title|position|job role|funktion|poste|fonction|cargo|puesto|functie",
@@ -66,8 +86,12 @@ ACTIVITY_FILES = (
     r"|aktivit|actividad|atividade"
 )
 CONVERSION_FILES = rf"{SUCCESS}|sales\b|closed|invoice|payment|contract|auftr|bestell|commande|vent"
-# Words by which a name says that a file leaves such people out, or only includes them.
-NOT_A_LIST = r"(without|with|excl\w*|incl\w*|minus|after|post|no|non|not|net|ohne|sans|sin)\b"
+BLOCK_LIST = r"\b((block|black|deny) ?list|liste noire|sperrliste|lista negra)"
+# Words by which a name says that a file is not such a list, but was filtered by one.
+NOT_A_LIST = (
+    r"\b(without|with|excl\w*|incl\w*|minus|after|post|no|non|not|net|removed|applied|filtered"
+    r"|checked|policy|ohne|sans|sin)\b"
+)
 
 # These two are for cells.
 LEGAL_FORM = r"(?i)\b(inc|llc|ltd|limited|corp|gmbh|ag|s\.?a|sarl|b\.?v|plc|s\.?r\.?l|ltda)\.?$"

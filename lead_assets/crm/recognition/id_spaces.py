@@ -120,6 +120,12 @@ def _clash(one: Reading, other: Reading, table: str) -> bool:
     if not names:
         return False
     agreement = pl.DataFrame({name: ours[name] == theirs[name] for name in names})
+    if names == ["email"]:  # A corrected address keeps its mailbox or its domain.
+        halves = (
+            ours["email"].str.extract(p) == theirs["email"].str.extract(p)
+            for p in ("(.*)@", "@(.*)")
+        )
+        agreement = pl.select(email=pl.any_horizontal(halves))
     # What a whole list has in common, such as the day it was loaded, shows nothing.
     is_general = [n for n in names if len(shared) > 2 and ours[n].n_unique() == 1]
     agreement = agreement.drop(is_general) if is_general != names else agreement
@@ -128,7 +134,9 @@ def _clash(one: Reading, other: Reading, table: str) -> bool:
         set(one.sheet.headers) <= set(other.sheet.headers)
         or set(one.sheet.headers) >= set(other.sheet.headers)
     )
-    differing = pl.sum_horizontal(~pl.all()) >= (2 if is_alike or len(shared) < 3 else 1)
+    differing = pl.sum_horizontal(~pl.all()) >= (
+        2 if len(shared) < 3 or (is_alike and names != ["email"]) else 1
+    )
     strangers = agreement.select(differing & ~pl.any_horizontal(pl.all()).fill_null(False))
     return 2 * strangers.to_series().sum() > len(shared)
 

@@ -109,7 +109,8 @@ def _link(column: Column, target: Reading, key: Column) -> Link | None:
         return Link(column, target, key, True, share)
     ids, numbers = (each.values.cast(pl.Float64, strict=False).to_numpy() for each in (key, column))
     span = ids.max() - ids.min() + 1
-    if key.cells.count() < _DENSE * span:
+    is_far_from_small = column.is_named_as_id and ids.min() > span and share > _KEYED_SHARE
+    if key.cells.count() < _DENSE * span or is_far_from_small:
         return Link(column, target, key, True, share)
     is_spread = len(numbers) >= _FEW_NUMBERS and numbers.max() - numbers.min() > _SPREAD * span
     is_bare_id = not _nouns(column.header) and column.is_unique
@@ -148,7 +149,7 @@ def translate_links(readings: list[Reading]) -> None:
             column, targets = reading.column_of(name), of_table(readings, table)
             if not column or not column.fill or name == KEYS.get(reading.table or ""):
                 continue
-            if column.kind != "text" and any(_has_ids(target, column) for target in targets):
+            if column.kind != "text" and any(has_any_id(target, column) for target in targets):
                 continue
             link = best_link([column], targets)
             if (
@@ -159,7 +160,7 @@ def translate_links(readings: list[Reading]) -> None:
                 _translate(reading, link)
 
 
-def _has_ids(target: Reading, column: Column) -> bool:
+def has_any_id(target: Reading, column: Column) -> bool:
     return bool(target.key and target.key.cells.is_in(column.values.implode()).any())
 
 

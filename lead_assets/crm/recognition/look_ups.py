@@ -1,8 +1,9 @@
 """A table of products, teams or statuses lends its columns to the rows that name its rows."""
 
-from lead_assets.crm.recognition.by_content import Survey
+from lead_assets.crm.cells.stages import stages_of
 from lead_assets.crm.recognition.links import Link, best_link, rows_named
 from lead_assets.crm.recognition.reading import LOOK_UP, Reading, of_table
+from lead_assets.crm.recognition.survey import Survey
 from lead_assets.crm.systems import native
 from lead_assets.crm.withholding import reason_to_withhold
 from lead_assets.settings import Settings
@@ -10,19 +11,31 @@ from lead_assets.settings import Settings
 _BORROWERS = ("leads", "accounts", "opportunities", "activities")
 
 
-def lend_columns(survey: Survey) -> None:
-    for look_up in survey.unread:
-        about_people = survey.link_to(look_up, "leads")
-        if about_people and about_people.is_clear and about_people.key.kind != "text":
-            continue
-        for borrower in of_table(survey.readings, *_BORROWERS):
-            coded = filter(None, map(borrower.column_of, ("status", "stage", "type", "source")))
-            columns = [*borrower.unused, *(coded if borrower.is_native else ())]
-            columns = [each for each in columns if each.position not in borrower.lent]
-            link = best_link(columns, [look_up])
-            if link and _is_look_up(link):
-                look_up.role = LOOK_UP
-                _lend(link, borrower, survey.settings)
+def lend_columns(survey: Survey, look_up: Reading) -> None:
+    about_people = survey.link_to(look_up, "leads")
+    if about_people and about_people.is_clear and about_people.key.kind != "text":
+        return
+    if "won" in stages_of(look_up.sheet.headers, {}).values():  # It is a summary of outcomes.
+        return
+    for borrower in of_table(survey.readings, *_BORROWERS):
+        coded = filter(None, map(borrower.column_of, ("status", "stage", "type", "source")))
+        columns = [*borrower.unused, *(coded if borrower.is_native else ())]
+        link = best_link(
+            [each for each in columns if each.position not in borrower.lent], [look_up]
+        )
+        if link and _is_look_up(link):
+            look_up.role = LOOK_UP
+            _lend(link, borrower, survey.settings)
+
+
+def lend_statuses(survey: Survey) -> None:
+    """Where sales works on companies, an account's status is that of its people."""
+    for accounts in of_table(survey.readings, "accounts"):
+        status, key = accounts.column_of("people_status"), accounts.key
+        for people in survey.people if status and key else ():
+            if status and key and (account := people.column_of("account_id")):
+                at = people.put(status.cells.gather(rows_named(account.cells, key)))
+                people.positions.setdefault("status", []).append(at)
 
 
 def _is_look_up(link: Link) -> bool:

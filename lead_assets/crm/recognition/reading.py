@@ -8,9 +8,10 @@ from typing import NamedTuple
 import polars as pl
 
 from lead_assets.crm.files.sheet import Sheet
-from lead_assets.crm.headers import plain_words
+from lead_assets.crm.headers import header_key, plain_words
 from lead_assets.crm.mapping import Layout, Positions
 from lead_assets.crm.recognition.columns import Column
+from lead_assets.crm.recognition.hints import SOMEONE_ELSE
 from lead_assets.crm.staging import KEYS
 from lead_assets.crm.systems import native
 
@@ -83,12 +84,32 @@ class Reading:
         used = {at for positions in self.positions.values() for at in positions}
         return [each for each in self.columns if each.position not in used and each.fill]
 
+    @property
+    def own_name(self) -> str:
+        """The file's or worksheet's, without its folder or its ending."""
+        return re.sub(r"(\.[A-Za-z]{2,7})+$", "", PurePosixPath(self.name).name)
+
+    @property
+    def own_addresses(self) -> Column | None:
+        """A column in which nearly every row has an address of its own."""
+        columns = (c for c in self.columns if c.kind == "address" and not c.says(SOMEONE_ELSE))
+        return next((each for each in columns if each.is_nearly_unique), None)
+
+    def is_shaped_like(self, other: "Reading") -> bool:
+        """Whether most of its headers are the other's, as in two exports of one table."""
+        headers = set(map(header_key, self.sheet.headers))
+        return 2 * len(headers.intersection(map(header_key, other.sheet.headers))) > len(headers)
+
+    def has_shape_of(self, other: "Reading") -> bool:
+        """And most of the other's are its own."""
+        return self.is_shaped_like(other) and other.is_shaped_like(self)
+
     def column_of(self, name: str) -> Column | None:
         return self.columns[self.positions[name][0]] if self.positions.get(name) else None
 
     def is_called(self, pattern: str) -> bool:
         """Whether a word of the file's or worksheet's own name begins with the pattern."""
-        return bool(re.search(rf"\b({pattern})", plain_words(PurePosixPath(self.name).name)))
+        return bool(re.search(rf"\b({pattern})", plain_words(self.own_name)))
 
     def forget(self) -> None:
         """It is not what it was taken for."""

@@ -12,10 +12,16 @@ SYSTEM = "native"
 LOG_NAMES = "activit|event|message|opportunit|deal|history"
 
 
+# A header of this name is not enough for these.
+_BY_CONTENT = ("lost_reason",)
+
+
 def _columns(schema: Schema, **other_headers: str) -> dict[str, str]:
     names = dict.fromkeys([*schema.columns, "modified_at", *other_headers])
     names.pop("crm_object", None)
-    return {name: f"{name}|{other_headers.get(name, '')}" for name in names}
+    return {name: f"{name}|{other_headers.get(name, '')}" for name in names} | {
+        name: "" for name in names if name in _BY_CONTENT
+    }
 
 
 def _opportunities(rows: pl.DataFrame) -> pl.DataFrame:
@@ -49,6 +55,7 @@ LAYOUTS = [
             modified_at=_MODIFIED,
             status="lead_status|stage|lead_stage|lifecycle_stage",
             status_at="",
+            lost_reason="",
             disqualified="is_disqualified",
             opportunity_id="converted_opportunity_id",
             conversion_id="",
@@ -71,6 +78,7 @@ LAYOUTS = [
         _columns(
             tables.ACCOUNTS,
             account_id="id",
+            people_status="",
             name="account_name|company|company_name",
             website="domain",
             **_SIZES,
@@ -146,8 +154,8 @@ _LISTS = [
         SYSTEM,
         "opt_outs",
         "opt_outs",
-        _PERSON | {name: name for name in OPT_OUTS},
-        needs=("lead_id|email",),
+        _PERSON | {name: name for name in (*OPT_OUTS, "phone", "channel", "permitted")},
+        needs=("lead_id|email|phone",),
     ),
 ]
 
