@@ -84,10 +84,14 @@ def _say_grouped(reasons: dict[str, str], prefix: str = "") -> None:
 
 def _decided_by(columns: Iterable[tuple[str, list[str]]], otherwise: str) -> str:
     """`columns` are files with their headers. Many exports of one table are named by the first."""
-    files: dict[str, str] = {}
+    files = defaultdict(list)
     for file, headers in columns:
-        files.setdefault(" and ".join(headers), file)
-    said = "; ".join(f"{headers} in {file}" for headers, file in files.items() if headers)
+        files[" and ".join(headers)].append(file)
+    said = "; ".join(
+        f"{headers} in {first}" + f" and {len(rest)} more" * bool(rest)
+        for headers, (first, *rest) in files.items()
+        if headers
+    )
     return f"by {said}" if said else otherwise
 
 

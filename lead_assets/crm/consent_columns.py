@@ -106,6 +106,8 @@ def _sense(column: Column, fields: list[str], given: dict[str, Meaning]) -> Sens
         return "permits"
     if "status" in fields or "opted_out" in given.values():
         return sense or "describes"
+    if sense == "describes" and column.is_flag and channels_in(column.header) and not fields:
+        return "permits"  # Such as `Email status: true`.
     if fields or (sense == "permits" and not (column.is_flag or column.is_choice)):
         return None
     return sense or ("describes" if column.is_choice and _is_about_consent(column) else None)

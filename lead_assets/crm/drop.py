@@ -38,7 +38,7 @@ def lack_of_people(sources: Sources) -> str | None:
 def assemble_drop(sources: Sources, settings: Settings) -> Drop:
     parts = sources.parts()
     now = min(utc_now() + CLOCK_SLACK, Month.current().cutoff)
-    tables, left_out = assemble_tables(parts, now)
+    tables, left_out = assemble_tables(parts, now, settings.outcome)
     sizes = {table: getattr(tables, table).height for table in SCHEMAS if table != "rejected_rows"}
     described = [part for part in parts if part.layout.table != "opportunities"]
     return Drop(

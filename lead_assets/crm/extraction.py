@@ -16,8 +16,7 @@ from lead_assets.crm.ids import clean_ids, row_ids
 from lead_assets.crm.mapping import Layout
 from lead_assets.crm.recognition import hints
 from lead_assets.crm.recognition.by_headers import stem_of
-from lead_assets.crm.recognition.columns import FEW_ROWS, Column
-from lead_assets.crm.recognition.links import is_about
+from lead_assets.crm.recognition.columns import Column
 from lead_assets.crm.recognition.reading import Reading
 from lead_assets.crm.staging import FIELDS, FURTHER, HAPPENINGS, OPT_OUTS
 from lead_assets.crm.statuses import outcome_of, read_outcome_flags, read_statuses
@@ -47,6 +46,9 @@ _DECIDES = {
 }
 _ENDINGS = ("status", "people_status", "lost_reason")
 _WORDS_SHOWN = 20
+# Of a deal's text, only categories are kept.
+_LONGEST_CATEGORY = 30
+_OF_A_PERSON = r"contact|person|name|champion|sponsor|decision|buyer|next|client$|customer$"
 
 
 @dataclass
@@ -68,6 +70,8 @@ class Part:
     """Opt-out: the headers that decide it."""
     ending: dict[str, list[str]] = field(default_factory=dict)
     """`converted` or `disqualified`: the headers that decide it."""
+    wins_by_words: bool = False
+    """Only a status says who converted, and nobody has said that it should."""
     unknown: dict[str, dict[str, Meaning]] = field(default_factory=dict)
     """Header: its values that are not understood, each with what it then counts as."""
     notes: list[str] = field(default_factory=list)
@@ -101,7 +105,7 @@ class _Extraction:
         if self._table == "leads":
             self._read_private()
         if "lost_reason" in columns:
-            has_reason = columns["lost_reason"].is_not_null()
+            has_reason = ~columns["lost_reason"].str.contains(NO_VALUE).fill_null(True)
             columns["disqualified"] = has_reason | columns.get(
                 "disqualified", has_reason
             ).fill_null(False)
@@ -231,6 +235,10 @@ class _Extraction:
         if "won" in deciding:
             # Beside a column for the outcome, a status only fills in the wins that it lacks.
             is_alone = not columns.keys() & {flag, "converted_at"}
+            is_chosen = self._reading.is_declared or any(
+                given_meanings(c.name, self._settings) for c in worded
+            )
+            self._part.wins_by_words = is_alone and not is_chosen
             said = outcome_of(stages) if is_alone else (stages == "won").set(stages != "won", None)
             columns[flag] = columns[flag].fill_null(said) if flag in columns else said
         lost = stages.eq_missing("lost")
@@ -323,14 +331,11 @@ class _Extraction:
         if column.kind == "phone":
             return "a way to reach a person"
         if self._table == "opportunities" and column.position not in self._reading.lent:
-            is_own_text = (
-                column.kind == "text" and column.is_nearly_unique and len(column.values) >= FEW_ROWS
+            is_text = column.kind in ("text", "address") and not column.is_flag
+            is_category = (
+                column.is_choice and column.values.str.len_chars().le(_LONGEST_CATEGORY).all()
             )
-            if (
-                is_own_text
-                or column.kind == "address"
-                or (is_about(column, "leads") and not column.says("source"))
-            ):
+            if is_text and (not is_category or column.says(_OF_A_PERSON)):
                 return "free text, or about a person"
         return "a person's name" if self._table == "leads" and self._is_name(column) else None
 

@@ -40,6 +40,7 @@ def is_suppression_list(name: str, settings: Settings) -> bool:
     parts = [plain_words(part) for part in name.split("/")]
     if re.match(_SUPPRESS, parts[-1]):
         return True
+    parts = [part for part in parts if not re.search(r"\bevents?\b", part)]  # A mailer's log.
     is_named = any(re.search(_LIST_NAME, p) and not re.search(hints.NOT_A_LIST, p) for p in parts)
     # A block list for one channel only bars that channel.
     return is_named and not (list_name(name) and not any(re.search(_SUPPRESS, p) for p in parts))

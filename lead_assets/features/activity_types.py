@@ -23,24 +23,26 @@ CATEGORY_LABELS: dict[Category, str] = {
 _POINTS: dict[Category, float] = {"customer": 10, "in_person": 8, "digital": 2, "negative": -5}
 _DIGITAL_POINTS = {"open": 1.0, "click": 3.0, "download|webinar": 5.0}
 
-# A name is about the CRM's records, or about our own touch, only if all its words are. So
-# `lead_converted` and `sales_call` are, while `file_converted` and `api_call` are the buyer's.
+# A name is record keeping only if all its words are about records: `lead_converted` is, while
+# `file_converted` is the buyer's.
 _RECORD_WORDS = (
     r"convert(ed)?|conversion|sync\w*|lead|contact|person|prospect|account|mql|sql|deal|customer"
-    r"|to|from|with|into|was|is|as|crm|sfdc|salesforce|hubspot|marketo|pardot|updates?|\d+"
+    r"|client|trial|paid|program|to|from|with|into|was|is|as|crm|sfdc|salesforce|hubspot|marketo"
+    r"|pardot|updates?|\d+"
 )
-_CHANNELS = (
-    r"calls?|called|phone|dial\w*|e ?mail(s|ed)?|mail(ing|er)?|sms|whats ?app|linked ?in|in ?mail"
-    r"|letter|newsletter|campaign|banner|ads?|push|sequence|cadence|brochure|catalog(ue)?"
-    r"|(proposal|quote|contract|offer|text) sent|(webinar|event|meeting|demo) invit\w+"
-    r"|invited to \w+|(sales|follow up) (task|note)|^(tasks?|notes?|invitation|invited|sent)$"
+# A name with one of our channels in it is our touch, unless it is about the product's workings.
+_CHANNELS = r"call|(tele)?phone|dial|e ?mail|mail(ing|er)|sms|whats ?app|linked ?in|(news)?letter"
+_WORKINGS = r"api|function|rpc|webhook|verif|chang|updat|confirm|import|creat|delet|setting|templat"
+# With no channel, these may be a product's too, as in `invite_sent`. So all words must be sales'.
+_TOUCHES = (
+    r"campaign|banner|ads?|push|sequence|cadence|brochure|catalog(ue)?|program"
+    r"|(proposal|quote|contract|offer|text) sent|sen[dt] (proposal|quote|contract|offer)"
+    r"|(webinar|event|meeting|demo) invit\w+|invited to \w+|(sales|follow up) (task|note)"
+    r"|note added|^(tasks?|notes?|invitation|invited|sent)$"
 )
 _TOUCH_WORDS = (
-    rf"{_CHANNELS}|sen[dt]|deliver\w*|invit\w+|member|added|log(ged)?|made|placed|left|attempt\w*"
-    r"|sales|rep|sdr|bdr|ae|marketing|nurture|promo\w*|drip|direct|web|display|list|bulk|mass"
-    r"|intro\w*|discovery|follow ?up|check ?in|qualif\w+|prospecting|first|second|initial|final"
-    r"|connect\w*|(no )?answer(ed)?|busy|back|vm|completed?|done|message|request"
-    r"|text|video|to|a|\d+"
+    rf"{_TOUCHES}|sen[dt]|deliver\w*|invit\w+|member|added|log(ged)?|sales|marketing|web|display"
+    r"|message|to|a|\d+"
 )
 
 
@@ -61,10 +63,14 @@ _PATTERNS: tuple[tuple[Category, str], ...] = (
     ("customer", r"inbound|incoming|repl(y|ied)|request|[ei]nquir|contact (us|sales)"),
     ("digital", r"open|click|respon"),
     ("seller", r"outbound|outgoing|outreach|impression|voicemail|cold (call|e ?mail)"),
-    ("seller", _made_of(_TOUCH_WORDS, _CHANNELS)),
+    # A bare `Program`, as before a colon, says nothing.
+    ("seller", "^(?!program$)" + _made_of(_TOUCH_WORDS, _TOUCHES)),
+    ("seller", rf"^(?!.*\b({_WORKINGS}))(?=.*\b({_CHANNELS})).*\b(sen[dt]\b|deliver|invit)"),
     ("digital", r"webinar|view|download"),
     ("customer", r"forms?\b|submi|trial|sign(ed)? ?up|chat|quote|order|purchas"),
     ("in_person", r"meeting|demo\b|events?\b|trade ?show|conference|seminar|workshop|booth|attend"),
+    ("in_person", r"(showroom|site|store|campus) visit"),
+    ("seller", rf"^(?!.*\b({_WORKINGS})).*\b({_CHANNELS})"),
 )
 _LONGEST_NAME = 100
 # What follows is a subject or a campaign, as in `Call: pricing`.

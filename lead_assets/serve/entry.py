@@ -11,11 +11,13 @@ import polars as pl
 from lead_assets.crm.cells.flags import parse_flags
 from lead_assets.crm.cells.kinds import NO_VALUE
 from lead_assets.crm.cells.reader import CellReader, real_times
+from lead_assets.crm.cells.refusals import channels_named, sense_of
 from lead_assets.crm.files.sheet import Sheet
 from lead_assets.crm.headers import header_key
 from lead_assets.crm.ids import clean_ids
+from lead_assets.crm.mapping import keys as keys_of
 from lead_assets.crm.staging import OPT_OUTS
-from lead_assets.crm.systems import LAYOUTS, native
+from lead_assets.crm.systems import LAYOUTS, common, native
 from lead_assets.crm.withholding import reason_to_withhold
 from lead_assets.errors import InputError, did_you_mean
 from lead_assets.identity.tables import PEOPLE
@@ -92,6 +94,15 @@ class EntryReader:
         column = name if name in self._types else self._by_key.get(header_key(name))
         if column == "lead_id":
             raise Refusal(f"fields.{name}", "Give the id as `lead_id`, beside `fields`.")
+        if column is None and sense_of(name) in ("refuses", "permits"):
+            channels = channels_named(name)
+            # Any other answer, such as the date of a bounce, is known from the drop.
+            is_plain = (
+                sense_of(name) == "refuses"
+                and len(channels) == 1
+                and not re.search("(?i)date|time|reason|_at$", name)
+            )
+            return channels[0] if is_plain else _UNUSED
         if column is None and reason_to_withhold(name, native.LAYOUTS[0], self._settings):
             return _UNUSED
         if column is None:
@@ -168,7 +179,8 @@ def _columns_by_key(
 ) -> dict[str, str]:
     """Every header by which a column may be known. Of two meanings, the later one here wins."""
     layouts = [layout for layout in reversed(LAYOUTS) if layout.table == "leads"]
-    known = dict.fromkeys(map(header_key, withheld), _UNUSED)
+    loaders = (key for headers in common.LOADERS.values() for key in keys_of(headers))
+    known = dict.fromkeys([*map(header_key, withheld), *loaders], _UNUSED)
     for layout in layouts:
         for name, keys in layout.header_keys.items():
             meaning = name if name in (*NATIVE, "lead_id") else _UNUSED

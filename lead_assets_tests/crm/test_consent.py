@@ -37,6 +37,8 @@ def barred(reading):
         ("Not emailable", "yes", "no", [EMAIL]),
         ("Email consent", "Withdrawn", "Granted", [EMAIL]),
         ("marked_email_as_spam", "true", "false", [EMAIL]),
+        ("Email Suppressions", "USER_SUPPRESSED", "", [EMAIL]),
+        ("Status por email", "false", "true", [EMAIL]),
         ("Bounce rate", "0.4", "0", []),
         ("HasOptedOutOfFax", "true", "false", []),
     ],

@@ -104,7 +104,7 @@ def test_deals_alone_are_not_published_as_an_empty_list(read):
 def test_a_team_with_addresses_is_not_scored_and_a_coded_status_is_read_by_its_name(read):
     files = {
         "leads.csv": "lead_id,owner_id,status\n1,u1,10\n2,u1,20\n3,u2,30\n4,u2,10\n",
-        "users.csv": "id,email,region\nu1,a@us.com,North\nu2,b@us.com,South\n",
+        "users.csv": "id,email,region\nu1,a@us.com,North\nu2,b@us.com,South\nu3,c@us.com,South\n",
         "statuses.csv": "id,name\n10,New\n20,Junk\n30,Customer\n",
     }
     people = read(files).people()
@@ -208,3 +208,9 @@ def test_where_leads_are_companies_their_contacts_are_the_people(tmp_path):
         ("scored", True),
     ]
     assert reading.activities["lead_id"].to_list() == ["c4", "c2"]
+
+
+def test_a_boards_group_titles_and_summaries_are_no_people(read):
+    header = "Name,Email,Company,converted\n"
+    text = f"New\n{header}Ann,a@a.com,A,no\n,,2 firms,\n\nWorking\n{header}Bo,b@b.com,B,yes\n,,1 firm,\n"
+    assert read({"a.csv": text}).leads["email"].to_list() == ["a@a.com", "b@b.com"]

@@ -97,3 +97,14 @@ def test_salesforces_history_is_known_and_other_tools_scores_are_no_features(rea
     reading = read(files)
     assert (reading.warnings, reading.leads["crm_score"].to_list()) == ([], [40])
     assert reading.withheld_columns == {"Account Engagement Grade": "another tool's score"}
+
+
+def test_a_backups_other_objects_are_not_deals_and_lend_nothing(read):
+    files = {
+        "Lead.csv": "Id,IsConverted,OwnerId\n00Q00000000000a,1,00500000000000a\n",
+        "User.csv": "Id,Name,Signature,SystemModstamp\n00500000000000a,Al Rep,Al,2024-01-01\n",
+        "Order.csv": "Id,OpportunityId,BillToContactId,Status,CreatedDate,SystemModstamp\n80100000000000a,00600000000000a,00Q00000000000a,Draft,2024-01-01,2024-01-01\n",
+    }
+    reading = read(files)
+    assert reading.row_counts == {"leads": 1} and len(reading.warnings) == 2
+    assert "Al" not in reading.leads.write_csv(include_header=False)

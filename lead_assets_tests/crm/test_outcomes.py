@@ -141,7 +141,9 @@ def test_a_tab_named_for_an_ending_gives_it_to_its_rows(read):
 @pytest.mark.parametrize(
     ("columns", "rows", "expected"),
     [
-        ("Stage,Lost reason", ["Proposal,Too dear", "Proposal,", "Won,"], "dsc"),
+        ("converted,Lost reason", ["0,Too dear", "0,", "1,"], "dsc"),
+        ("Stage,Lost reason", ["Proposal,Too dear", "Proposal,", "Won,"], "ssc"),
+        ("converted,quote_rejected_date", ["0,2024-01-05", "0,", "1,"], "ssc"),
         ("status,NDA Status", ["New,Signed", "Working,Sent", "Won,Signed"], "ssc"),
         ("converted,Webinar Status", ["0,Cancelled", "0,Scheduled", "1,Scheduled"], "ssc"),
         ("converted,status", ["0,Demo cancelled", "0,Not qualified yet", "0,Cancelled"], "ssd"),
@@ -162,3 +164,21 @@ def test_of_several_linked_files_one_is_proposed_and_a_failed_payment_converts_n
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     assert statuses(read_with_one_paste(tmp_path)[0]) == ["scored", "converted", "scored"]
+
+
+def test_a_stray_status_does_not_displace_the_deals_as_the_outcome(read):
+    people = "lead_id,status\n1,Customer\n2,New\n3,New\n4,New\n"
+    deals = "lead_id,created_at,won\n2,2024-01-01,yes\n3,2024-01-01,yes\n"
+    assert statuses(read({"a.csv": people, "b.csv": deals})) == [*["converted"] * 3, "scored"]
+
+
+def test_a_deal_that_closed_unwon_is_lost_at_whatever_stage(read):
+    deals = "lead_id,created_at,closed_at,won,stage\nA1,2024-02-01,2024-03-01,0,Proposal\n"
+    assert read({"a.csv": PEOPLE, "b.csv": deals}).opportunities["won"].to_list() == [False]
+
+
+def test_values_for_one_files_header_leave_anothers_alone(read):
+    people = "lead_id,State,Stage\nA1,TX,Customer\nA2,CA,New\n"
+    deals = "opportunity_id,lead_id,created_at,State\nD1,A1,2024-02-01,Inked\n"
+    reading = read({"a.csv": people, "b.csv": deals}, values={"State": {"Inked": "won"}})
+    assert (reading.warnings, reading.opportunities["won"].to_list()) == ([], [True])

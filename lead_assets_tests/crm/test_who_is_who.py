@@ -148,3 +148,9 @@ def test_two_lists_that_number_their_rows_merge_nobody(read, header):
         for month in ("jan", "feb")
     }
     assert read(files).people().height == 6
+
+
+def test_more_columns_for_the_same_records_make_no_strangers(read):
+    people = "lead_id,email,company\n1,a@a.com,Elm\n2,b@b.com,Fir\n3,c@c.com,Oak\n"
+    more = "lead_id,company,seats\n1,Elm Ltd,5\n2,The Fir Group,6\n3,OAK,7\n"
+    assert read({"leads.csv": people, "leads_extra.csv": more}).leads.height == 3

@@ -7,8 +7,9 @@ NAMES = {
     "digital": "api_call|task_completed|Invite Sent|file_converted|calendar_synced|note_created"
     "|email_verified|member_added|email_open",
     "seller": "Call|Discovery call|Email: pricing|sales_email|email_sent|Task|SMS sent|Send Email"
-    "|Campaign invitation|webinar_invitation|LinkedIn message|Left voicemail|mailing sent: Type A",
-    "ignored": "Converted|Convert Lead|Sync Lead to SFDC|Opportunity Created",
+    "|Campaign invitation|webinar_invitation|LinkedIn message|Left voicemail|mailing sent: Type A"
+    "|Program: Invited|Welcome Email Sent|Zoom call|Send Quote",
+    "ignored": "Converted|Convert Lead|Sync Lead to SFDC|Opportunity Created|Trial Converted",
 }
 
 

@@ -22,7 +22,17 @@ class FileGuess(NamedTuple):
 def guess_people(survey: Survey) -> list[FileGuess]:
     """Where no file is known to hold the people, or the wrong one seems to."""
     if survey.people:
-        return next(filter(None, (_guess_members(survey, each) for each in survey.unread)), [])
+        return next(
+            filter(
+                None,
+                (
+                    _guess_members(survey, each)
+                    for each in survey.unread
+                    if not survey.has_crm_people
+                ),
+            ),
+            [],
+        )
     deals = of_table(survey.readings, "opportunities")
     # Deals may come alone, unless each is somebody's own, or they name the rows of another file.
     possible = [each for each in deals if each.is_native and each.own_addresses]
@@ -75,6 +85,8 @@ def guess_files(survey: Survey, lacks_outcome: bool, lacks_dates: bool) -> list[
 
 
 def _guess_file(survey: Survey, reading: Reading, lacks_outcome: bool) -> FileGuess:
+    if survey.is_side_table(reading) and not lacks_outcome:
+        return FileGuess(reading, "ignored", {})
     link = survey.link_to(reading, "leads") or survey.link_to(reading, "accounts")
 
     def guess(table: str) -> FileGuess:

@@ -111,12 +111,14 @@ class OutcomeGuesser:
 
         return max(filter(is_plausible, groups), key=promise, default=None)
 
-    def propose_conversion(self, group: Group, proposal: Proposal) -> None:
+    def propose_conversion(self, group: Group, proposal: Proposal) -> Group:
+        """Returns what the lines name: the group's date, if it has one of its own."""
         column = group.column
         same_rows = (date for date in self._dates() if coincide(date.rows, group.rows))
         if date := group if column.kind == "time" else next(same_rows, None):
             proposal.guess_columns(self._people, {"converted_at": Finding([date.column], "")})
-        elif group.value is None:
+            return date
+        if group.value is None:
             proposal.guess_columns(self._people, {"converted": Finding([column], "")})
         else:
             meanings: dict[str, Meaning] = {group.value: "converted"}
@@ -126,6 +128,7 @@ class OutcomeGuesser:
                 ended = [each for each in self._values(column) if _within(each.rows, date.rows)]
                 meanings = {**{each.value or "": "disqualified" for each in ended}, **meanings}
             proposal.guess_values(column.header, meanings)
+        return group
 
     def gave_up(self, converted: pl.Series, is_asking: bool) -> Group | None:
         """A date that converters lack, though by chance some would have it. While the run

@@ -9,6 +9,7 @@ from lead_assets.crm.asking.outcomes import OutcomeGuesser
 from lead_assets.crm.asking.proposal import Proposal
 from lead_assets.crm.cells.flags import parse_flags
 from lead_assets.crm.cells.refusals import sense_of
+from lead_assets.crm.cells.stages import guess_meaning
 from lead_assets.crm.extraction import Part
 from lead_assets.crm.ids import comparable
 from lead_assets.crm.recognition import hints
@@ -63,7 +64,9 @@ class _Doubts:
         self._has_outcome = (self._has_own_outcome and self._may_be_own) or (
             self._has_deals and wanted != "lead_converted"
         )
-        lacks = self._may_be_own and not self._has_own_outcome
+        lacks = self._may_be_own and not (
+            self._has_own_outcome or (self._has_deals and survey.has_crm_people)
+        )
         dated = (part.rows["converted_at"].count() for part in self._parts_of("leads"))
         is_dated = self._has_deals or any(dated) or bool(self._parts_of("conversions"))
         self._guesses = guess_files(survey, lacks, self._may_be_own and not is_dated)
@@ -71,7 +74,7 @@ class _Doubts:
     def raise_all(self) -> None:
         if people := self._people:
             self._ask_about_outcome(people)
-            self._ask_about_status_date(people)
+            self._ask_about_status(people)
             self._ask_about_consent(people)
         self._ask_about_files()
         self._ask_about_values()
@@ -122,7 +125,7 @@ class _Doubts:
         if group:
             usual = "opportunity_created" if converted.any() else "lead_converted"
             converted = group.rows
-            guesser.propose_conversion(group, self._proposal)
+            group = guesser.propose_conversion(group, self._proposal)
             self._proposal.questions.append(
                 f"No column of {people.name} is known to say who converted, but {group} may. If "
                 f"it does not, set `outcome: {usual}` and leave out the lines about it."
@@ -139,10 +142,16 @@ class _Doubts:
                 "up on a lead. If it does not, list it in `ignore_columns`."
             )
 
-    def _ask_about_status_date(self, people: Reading) -> None:
+    def _ask_about_status(self, people: Reading) -> None:
         if not people.is_native or "status" not in people.positions:
             return
         found = find_fields(people, "leads", people.positions, [], self._settings)
+        if reason := found.get("lost_reason"):
+            self._proposal.guess_columns(people, {"lost_reason": reason})
+            self._proposal.warnings.append(
+                f"Some in {people.name} have {reason.columns[0].header!r} and an open status. They "
+                "count as open. If they are, write `[]` in its place."
+            )
         if date := found.get("status_at"):
             self._proposal.guess_columns(people, {"status_at": date})
             self._proposal.questions.append(
@@ -212,7 +221,9 @@ class _Doubts:
             for header, meanings in (
                 part.unknown.items() if not (is_deals and self._parts_of("stages")) else ()
             ):
-                self._proposal.guess_values(header, meanings)
+                self._proposal.guess_values(
+                    header, {v: guess_meaning(v, m) for v, m in meanings.items()}
+                )
                 named = ", ".join(map(repr, list(meanings)[:_VALUES_NAMED]))
                 more = " and others" * (len(meanings) > _VALUES_NAMED)
                 doubt = (

@@ -20,7 +20,8 @@ _DEAD = (
 )
 _UNSUBSCRIBED = r"unsub\w*|abgemeldet|abmeldung\w*|desabonn\w+|desinscri\w+|afgemeld"
 _REFUSED = (
-    rf"{_DEAD}|{_UNSUBSCRIBED}|opt(ed)? ?outs?|dn[ce]|spam (complaint|report)\w*|as spam|complained"
+    rf"{_DEAD}|{_UNSUBSCRIBED}|opt(ed)? ?outs?|dn[ce]|suppress(ed|ions?)"
+    r"|spam (complaint|report)\w*|as spam|complained"
     r"|(do ?not|don ?t|not to be|never) ?(bulk ?)?(call|phone|e ?mail|mail|contact|text|sms)(ed)?"
     r"|no (more )?(calls|e ?mails)$|(no|without) consent|consent (withdrawn|revoked)"
     r"|(not|non|un) ?(contact|e ?mail|call)able|not (opted in|subscribed)"

@@ -31,6 +31,7 @@ _WORDS: tuple[tuple[Stage, str], ...] = (
         r"|^(\d+ )?(sold|purchased|signed|enrolled|paid|succeeded|evangelist)$"
         r"|^(\d+ )?((active|existing|current|new|paying|former|past) )?(customer|client)$"
         r"|gewonnen|konvertiert|gagnee?|convertie?|ganad[oa]|convertid[oa]|ganh[oa]|vint[oa]"
+        r"|vendid[oa]|vendue?|verkauft"
         r"|^(kunde|cliente|klant)$",
     ),
     (
@@ -41,10 +42,16 @@ _WORDS: tuple[tuple[Stage, str], ...] = (
         r"|\w*scheduled|decision ?maker\w*|in (progress|process)|pending|on hold|bad timing"
         r"|follow ?up|active|assigned|accepted|interested|potential|hot|warm|cold|opportunity"
         r"|offen|neu|in bearbeitung|kontaktiert|angebot|verhandlung|qualifiziert|interessent"
-        r"|ouverte?|nouveau|en cours|contacte|negoc\w+|abiert[oa]|nuev[oa]|contactad[oa]"
+        r"|ouverte?|nouveau|en cours|em andamento"
+        r"|contacte|negoc\w+|abiert[oa]|nuev[oa]|contactad[oa]"
         r"|propuesta|abert[oa]|n(u?)ovo|apert[oa]|nieuw",
     ),
 )
+_DENIAL = (
+    r"\b(not?|never|bad|wrong|out of|invalid|duplicate|competitor|elsewhere|kein\w*|nicht|pas|sans"
+    r"|sem|sin)\b"
+)
+_WAITING = r"yet|answer|show|reply|start|now"
 _PATTERNS = [(stage, re.compile(rf"\b({words})\b")) for stage, words in _WORDS]
 _STAGES: dict[Meaning, Stage] = {
     "converted": "won",
@@ -63,6 +70,18 @@ def given_meanings(header: str, settings: Settings) -> dict[str, Meaning]:
         if header_key(name) == header_key(header)
         for value, meaning in meanings.items()
     }
+
+
+def guess_meaning(value: str, usual: Meaning) -> Meaning:
+    """For the user to confirm: a status that denies something is most often an ending.
+
+    >>> guess_meaning("No intent to buy", "open"), guess_meaning("Parked", "open")
+    ('lost', 'open')
+    """
+    is_denial = re.search(_DENIAL, plain_words(value)) and not re.search(
+        _WAITING, plain_words(value)
+    )
+    return "lost" if usual == "open" and is_denial else usual
 
 
 def stages_of(values: Iterable[str], given: dict[str, Meaning]) -> dict[str, Stage]:

@@ -80,10 +80,16 @@ def _without_margins(rows: pl.DataFrame, headers: list[str]) -> pl.DataFrame:
     named = [(cell, header) for cell, header in zip(cells, headers, strict=True) if header]
     is_header = pl.all_horizontal(len(named) > 0, *(c.eq_missing(h) for c, h in named[:3]))
     is_subtotal = pl.any_horizontal(cell.eq_missing("Subtotal") for cell in cells[:2])
+    filled = pl.sum_horizontal(cell.is_not_null() for cell in cells)
+    if rows.select(is_header.any()).item() and len(cells) > 2:
+        # A board's groups each have a title above their header, and a summary below their rows.
+        rows = rows.filter(~is_blank)
+        is_title = (filled == 1) & is_header.shift(-1, fill_value=False)
+        is_summary = is_title.any() & is_title.shift(-1, fill_value=True) & cells[0].is_null()
+        rows = rows.filter(~(is_title | is_summary))
     rows = rows.filter(~(is_blank | is_header | is_subtotal))
 
     first = pl.coalesce(cells)
-    filled = pl.sum_horizontal(cell.is_not_null() for cell in cells)
     worded = pl.sum_horizontal(~cell.str.contains(_FIGURE) for cell in cells)
     is_total = first.str.contains(_TOTAL) & (worded <= 1)
     is_remark = (filled == 1) & (len(cells) > 1)

@@ -14,15 +14,18 @@ from lead_assets.crm.systems import native, salesforce
 from lead_assets.crm.tables import REJECTED_ROWS, SCHEMAS, Tables
 from lead_assets.crm.timeline import latest_before
 from lead_assets.schema import Schema
+from lead_assets.settings.reading import Outcome
 
 # The columns that `people` adds. A further column may not share their names either.
 _RESERVED = {"person_id", "lead_ids", "status", *SCHEMAS["leads"].columns}
 
 
-def assemble_tables(parts: list[Part], now: datetime) -> tuple[Tables, list[str]]:
+def assemble_tables(
+    parts: list[Part], now: datetime, outcome: Outcome | None
+) -> tuple[Tables, list[str]]:
     """The tables, and notes that count what was left out. Times from `now` on are plans."""
     assembly = _Assembly(parts, now)
-    return assembly.tables(), assembly.tally.notes
+    return assembly.tables(outcome), assembly.tally.notes
 
 
 class _Assembly:
@@ -58,13 +61,20 @@ class _Assembly:
             staged["leads"], staged["activities"], staged["account_links"], self._accounts
         )
 
-    def tables(self) -> Tables:
+    def tables(self, outcome: Outcome | None) -> Tables:
         self._count_records()
         activities = self._activities()
         from_crms = activities.filter(~self._from(native.SYSTEM))
-        opportunities = self._opportunities()
+        leads, opportunities = self._leads.rows, self._opportunities()
+        deciding = [
+            part
+            for part in self._parts
+            if part.ending.get("converted") or part.layout.table == "conversions"
+        ]
+        if deciding and not outcome and all(part.wins_by_words for part in deciding):
+            leads, opportunities = endings.wins_as_deals(leads, opportunities)
         frames = {
-            "leads": self._people(opportunities),
+            "leads": self._people(leads, opportunities),
             "accounts": self._accounts.rows,
             "activities": activities,
             "opportunities": opportunities,
@@ -101,8 +111,8 @@ class _Assembly:
         )
         self._staged["leads"] = without_shared(consent.with_refusals(leads, refusals), shared)
 
-    def _people(self, opportunities: pl.DataFrame) -> pl.DataFrame:
-        leads, staged = self._leads.rows, self._staged
+    def _people(self, leads: pl.DataFrame, opportunities: pl.DataFrame) -> pl.DataFrame:
+        staged = self._staged
         if self._refusals.height:
             refusals = records.with_owners(self._refusals, "at", self._leads, staged["leads"])
             leads = consent.with_refusals(leads, refusals)

@@ -3,7 +3,7 @@
 import polars as pl
 
 from lead_assets.crm.addresses import usable_address
-from lead_assets.crm.cells.refusals import channels_named, is_refusal
+from lead_assets.crm.cells.refusals import channels_named, sense_of
 from lead_assets.crm.headers import plain_words
 from lead_assets.crm.staging import OPT_OUTS
 from lead_assets.schema import FLAG, TEXT, TIME
@@ -11,6 +11,7 @@ from lead_assets.schema import FLAG, TEXT, TIME
 _REFUSALS = {"lead_id": TEXT, "email": TEXT, "at": TIME, **dict.fromkeys(OPT_OUTS, FLAG)}
 # The end of a number is the same with or without its country's code.
 _LOCAL_DIGITS, _FEWEST_DIGITS = 9, 7
+_RETURN = r"(?i)^(e.?mail.)?re.?subscri"
 _REACTION = r"(?i)e.?mail.?(open|click|repl)|(open|click)\w*.e.?mail"
 
 
@@ -24,16 +25,26 @@ def logged_refusals(activities: pl.DataFrame) -> pl.DataFrame:
         for k in bounces
         if "mail" in k.lower() or plain_words(k).split()[0] in ("hard", "bounce", "bounced")
     ]
-    refusals = {k: channels_named(k) for k in kinds if is_refusal(k) and k not in bounces}
+    refusals = {
+        k: channels_named(k) for k in kinds if sense_of(k) == "refuses" and k not in bounces
+    }
     if not (bounces or refusals):
         return pl.DataFrame(schema=_REFUSALS)
     kind, at = pl.col("type"), pl.col("occurred_at")
     reactions = kinds.filter(kinds.str.contains(_REACTION)).to_list()
-    log = activities.filter(kind.is_in([*bounces, *refusals, *reactions]))
-    last_reaction = at.filter(kind.is_in(reactions)).max().over(pl.coalesce("lead_id", "email"))
-    is_dead = kind.is_in(bounces) & (at >= last_reaction).fill_null(True)
+    returns = kinds.filter(kinds.str.contains(_RETURN)).to_list()
+    log = activities.filter(kind.is_in([*bounces, *refusals, *reactions, *returns]))
+
+    def is_last(after: list[str]) -> pl.Expr:
+        later = at.filter(kind.is_in(after)).max().over(pl.coalesce("lead_id", "email"))
+        return (at >= later).fill_null(True)
+
+    of_email = [k for k in refusals if refusals[k] == ["email_opt_out"]]
+    stands = (kind.is_in(bounces) & is_last(reactions)) | (
+        kind.is_in(list(refusals)) & (~kind.is_in(of_email) | is_last(returns))
+    )
     refusals |= {bounce: ["email_opt_out"] for bounce in bounces}
-    return log.filter(is_dead | kind.is_in(list(refusals.keys() - bounces))).select(
+    return log.filter(stands).select(
         "lead_id",
         "email",
         at=pl.when(~kind.is_in(bounces)).then(at),

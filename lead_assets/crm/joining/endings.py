@@ -6,9 +6,14 @@ import polars as pl
 
 from lead_assets.crm.linked_records import first_records
 from lead_assets.crm.systems.common import EMAIL_SENT
+from lead_assets.schema import TIME
 
 # How long sales waits before giving up, in an org with no dated conversion to go by.
 _USUAL_WAIT = timedelta(days=30)
+
+# With this many deals for each status that says won, the deals are the fuller record. Where the
+# statuses are enough to learn from, only won deals count against them.
+_MORE_DEALS, _ENOUGH_WINS = 1.25, 20
 
 _IS_UNDATED = pl.col("converted").fill_null(False) & pl.col("converted_at").is_null()
 
@@ -26,6 +31,25 @@ def with_conversions(leads: pl.DataFrame, conversions: pl.DataFrame) -> pl.DataF
             converted_at=pl.min_horizontal(at, first),
         )
     return leads
+
+
+def wins_as_deals(leads: pl.DataFrame, deals: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A few statuses that say Customer don't displace the many deals as the outcome. Whoever has
+    such a status and no deal is given a won one."""
+    winners = leads.filter("converted")
+    counted = deals.remove("renewal") if deals.height else deals
+    if winners.height >= _ENOUGH_WINS and counted.height and counted["won"].any():
+        counted = counted.filter("won")
+    if counted.height <= _MORE_DEALS * winners.height:
+        return leads, deals
+    lacking = winners.filter(~pl.col("lead_id").is_in(deals["lead_id"].implode()))
+    theirs = lacking.select(
+        "lead_id", created_at="converted_at", closed_at="converted_at", won=True, renewal=False
+    )
+    undecided = leads.with_columns(
+        converted=pl.lit(None, pl.Boolean), converted_at=pl.lit(None, TIME)
+    )
+    return undecided, pl.concat([deals, theirs], how="diagonal")
 
 
 def with_conversion_dates(leads: pl.DataFrame, deals: pl.DataFrame) -> pl.DataFrame:

@@ -31,11 +31,13 @@ def recognise(sheets: list[Sheet], settings: Settings) -> Survey:
     survey = Survey(readings, settings)
     consent_files.settle_named_lists(survey)
     settle_people(survey)
+    consent_files.settle_named_lists(survey)  # One that gives ids needs the people to be known.
     for accounts in of_table(readings, "accounts"):
         survey.find_key(accounts)
     for settle in _BY_CONTENT:
         for reading in survey.unread:
-            settle(survey, reading)
+            if not survey.is_side_table(reading):
+                settle(survey, reading)
     look_ups.lend_statuses(survey)
     for reading in of_table(readings, *native.BY_TABLE):
         table = reading.table or ""
@@ -61,9 +63,8 @@ def _by_headers(sheets: list[Sheet], settings: Settings) -> list[Reading]:
 
 
 def _refuse_incomplete(reading: Reading) -> None:
-    """Of a sheet that was given its table unseen. Deals need nothing, and a log needs no type."""
-    is_given = reading.is_declared or reading.table == "opt_outs"
-    if not (reading.layout and is_given and reading.sheet.rows.height):
+    """Of a sheet that org.yaml gives a table. Deals need nothing, and a log needs no type."""
+    if not (reading.layout and reading.is_declared and reading.sheet.rows.height):
         return
     missing = reading.layout.missing({*reading.positions, "type"})
     if missing and reading.table != "opportunities":

@@ -84,6 +84,10 @@ def _best_match(sheet: Sheet, settings: Settings, from_crms: list[Layout]) -> Ma
         fitting = [match for match in fitting if match.layout.table == declared.table]
         fitting = fitting or [native_match(sheet, declared.table, settings)]
     else:
+        named = named_columns(sheet.name, "leads", settings)
+        outcomes = map(header_key, [*named.get("converted", ()), *named.get("converted_at", ())])
+        if set(outcomes).intersection(map(header_key, sheet.headers)):  # Only people convert.
+            fitting = [m for m in fitting if m.layout.table == "leads"] or fitting
         fitting = [match for match in fitting if not _is_doubtful(sheet, match, from_crms)]
     return max(fitting, key=lambda match: match.strength, default=None)
 

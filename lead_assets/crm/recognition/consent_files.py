@@ -28,12 +28,17 @@ def settle_named_lists(survey: Survey) -> None:
         if is_open and reading.columns and not reading.is_declared and list_name(reading.name):
             others = [each for each in survey.people if not list_name(each.name)]
             is_whole = reading.positions.keys() & {"company", "title", "source"}
-            if not (is_whole and (not others or any(map(reading.has_shape_of, others)))):
+            is_export = is_whole and (not others or any(map(reading.has_shape_of, others)))
+            if not is_export and survey.fields(reading, "opt_outs").keys() & {
+                "lead_id",
+                "email",
+                "phone",
+            }:
                 survey.read_as(reading, "opt_outs", "its name says so")
+                _adopt_links(survey, reading)
 
 
 def settle_consent_table(survey: Survey, reading: Reading) -> None:
-    """To read one can only make the list stricter, so a likely link is enough."""
     if survey.members_link(reading):
         return
     found = survey.fields(reading, "opt_outs")
@@ -42,9 +47,13 @@ def settle_consent_table(survey: Survey, reading: Reading) -> None:
     has_amounts = any(each.kind == "number" and each.says(hints.AMOUNT) for each in reading.columns)
     if has_consent and found.keys() & {"lead_id", "email"} and not has_amounts:
         survey.read_as(reading, "opt_outs", "it names people, and says what they permit")
-        reading.adopt(
-            {name: each._replace(is_clear=True) for name, each in found.items() if each.why}
-        )
+        _adopt_links(survey, reading)
+
+
+def _adopt_links(survey: Survey, reading: Reading) -> None:
+    """To read such a file can only make the list stricter, so a likely link is enough."""
+    found = survey.fields(reading, "opt_outs")
+    reading.adopt({name: each._replace(is_clear=True) for name, each in found.items() if each.why})
 
 
 def is_consent(column: Column) -> bool:

@@ -126,13 +126,20 @@ class _Finder:
         # A CRM that keeps a lost lead at the stage that it had reached gives it a reason.
         statuses = self._held.get("status", ())
         if not any("lost" in stages_in(each, self._settings) for each in statuses):
-            reasons = [c for c in self._free() if c.says(hints.LOST_REASON) and c.fill < MOSTLY]
-            self._take("lost_reason", reasons[:1], "only those who were lost have one")
+            reasons = [
+                c for c in self._free() if c.says(hints.LOST_REASON) and c.kind and c.fill < MOSTLY
+            ]
+            # Beside a status that we know, it may be left over from before a lead was reopened.
+            is_clear = not (statuses and self._reading.is_by_headers)
+            self._take("lost_reason", reasons[:1], "only those who were lost have one", is_clear)
 
     def lead_times(self) -> None:
         if not self._held.keys() & {"disqualified_at"}:
             ended = [each for each in self._times(hints.GAVE_UP) if each.fill < MOSTLY]
             self._take("disqualified_at", ended[:1], _BY_HEADER)
+        if not self._held.keys() & {"converted", "status"}:
+            ended = [each for each in self._times(hints.CONVERTED) if each.fill < MOSTLY]
+            self._take("converted_at", ended[:1], _BY_HEADER)
         if self._lacks("status_at") and (statuses := self._held.get("status")):
             self._date_statuses(stages_in(statuses[0], self._settings))
         if self._lacks("created_at") and not self._is_supplement():
@@ -180,10 +187,19 @@ class _Finder:
         self._pick(time, times, hints.TIME, "it is the only time")
         choices = [each for each in self._free() if each.kind == "text" and each.fill > MOSTLY]
         choices = [c for c in choices if c.is_choice or c.says(hints.KIND)]
-        choices = [c for c in choices if not c.says(f"{hints.SOMEONE_ELSE}|{hints.STATUS}")]
+        choices = [
+            c for c in choices if not c.says(f"{hints.SOMEONE_ELSE}|{hints.STATUS}|parent|related")
+        ]
         choices.sort(
             key=lambda each: -each.values.str.contains(hints.TOUCHES).sum() / len(each.values)
         )
+        ways = [
+            c for c in choices if c.values.str.contains("(?i)^(in|out)(bound|coming|going)$").all()
+        ]
+        self._take(
+            "direction", [] if self._reading.is_by_headers else ways[:1], "it says in or out"
+        )
+        choices = [each for each in choices if each not in ways]
         self._pick(kind, choices, hints.KIND, "it is the only list of choices")
 
     def counts(self) -> None:
@@ -297,8 +313,12 @@ class _Finder:
             self.found[name] = Finding(self._held[name], why)
 
     def _is_mapped(self, column: Column) -> bool:
-        meanings = set(given_meanings(column.header, self._settings).values())
-        return bool(meanings - {"open", "opted_out", "yes", "no"})
+        """Another file may have the same header over other values."""
+        given = given_meanings(column.header, self._settings)
+        endings = [
+            v for v, meaning in given.items() if meaning not in ("open", "opted_out", "yes", "no")
+        ]
+        return bool(endings) and column.cells.str.to_lowercase().is_in(endings).any()
 
     def _may_be_key(self, column: Column) -> bool:
         is_secret = self._table == "leads" and self._is_withheld(column)

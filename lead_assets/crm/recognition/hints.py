@@ -16,7 +16,8 @@ CREATED = (
     rf"{CREATED_IN_ENGLISH}|creat|regist|erstell|angelegt|anlage|cree|creac|cria|alta|aangemaakt"
 )
 CLOSED = r"clos|end(ed)?\b|decid|decision|abschluss|geschlossen|clotur|cierre|fechamento"
-GAVE_UP = r"(dis|un)qual|lost (at|on|date|time)|date lost|reject|verloren"
+GAVE_UP = r"^(date |lead )*((dis|un)qual\w+|lost|rejected|verloren)( (at|on|date|time|am|c))*$"
+CONVERTED = r"^(date |lead )*(converted|won)( (at|on|date|time|c))*$"
 SUCCESS = (
     r"convert|conversion|won\b|win\b|success|bought|purchas|order|sale\b|sold|paid|paying|signed$|customer"
     r"|client|subscri|enrol|booked|target|label|outcome|respon|y$|gekauft|kunde|achat|compr"
@@ -58,7 +59,7 @@ PHONE = r"\w*phone|tel(ef\w*)?\b|mobil|cell|handy|movil|celular|portable|whats ?
 STEPS = r"demo|trial|meet|call|webinar|event|[ms]ql|visit|contact|e ?mail|nurtur|quot|propos|sent"
 SOMEONE_ELSE = (
     r"owner|rep\b|agent|advisor|assign|manager|teammate|user name|author|(created|modified) by"
-    r"|referr|parent|sender|from"
+    r"|referr|parent (account|company|org)|subsidiary|sender|from"
 )
 
 # Whole headers, once `bare` has been through them.

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 import polars as pl
 
+from lead_assets.crm.addresses import firm_initials
 from lead_assets.crm.cells.times import parse_times
 from lead_assets.crm.headers import header_key
 from lead_assets.crm.ids import clean_ids
@@ -17,16 +18,19 @@ from lead_assets.crm.withholding import is_personal_name
 from lead_assets.errors import InputError
 from lead_assets.settings import Settings, guessed_lines
 
-# What two versions of one record nearly always agree on.
+# What two versions of one record nearly always agree on. To differ on the first is telling by
+# itself, and on any other only beside a second.
 _IDENTIFYING = {
     "leads": ("email", "created_at", "company"),
     "accounts": ("name", "website", "created_at"),
     "opportunities": ("created_at", "lead_id", "account_id", "deal_name"),
     "activities": ("occurred_at", "type"),
 }
+# An id this long is not counted from 1.
+_LONGEST_COUNTED = 14
 # These hold other ids of the record's own table.
 _OWN_IDS = ("merged_ids", "merged_into")
-_IDS_COMPARED = 200
+_IDS_COMPARED, _FEW_IDS = 200, 3
 
 Space = list[Reading]
 
@@ -112,12 +116,23 @@ def _clash(one: Reading, other: Reading, table: str) -> bool:
     if not (one.key and other.key) or (one.layout is other.layout and not one.is_native):
         return False
     shared = other.key.cells.filter(other.key.cells.is_in(one.key.values.implode()))
-    shared = shared.unique().sort().head(_IDS_COMPARED)
+    shared = (
+        shared.filter(shared.str.len_chars() <= _LONGEST_COUNTED)
+        .unique()
+        .sort()
+        .head(_IDS_COMPARED)
+    )
     if shared.is_empty():
         return False
     ours, theirs = _facts(one, table, shared), _facts(other, table, shared)
     names = [name for name in ours.columns if name in theirs.columns]
-    if not names:
+    # What a whole list has in common, such as the day it was loaded, shows nothing.
+    is_general = [n for n in names if len(shared) >= _FEW_IDS and ours[n].n_unique() == 1]
+    names = [name for name in names if name not in is_general] or names
+    is_update = any(
+        "modified_at" in r.positions and "created_at" not in r.positions for r in (one, other)
+    )
+    if not names or is_update:
         return False
     agreement = pl.DataFrame({name: ours[name] == theirs[name] for name in names})
     if names == ["email"]:  # A corrected address keeps its mailbox or its domain.
@@ -126,39 +141,32 @@ def _clash(one: Reading, other: Reading, table: str) -> bool:
             for p in ("(.*)@", "@(.*)")
         )
         agreement = pl.select(email=pl.any_horizontal(halves))
-    # What a whole list has in common, such as the day it was loaded, shows nothing.
-    is_general = [n for n in names if len(shared) > 2 and ours[n].n_unique() == 1]
-    agreement = agreement.drop(is_general) if is_general != names else agreement
-    # One field that differs may be a correction, unless the files also differ in shape.
-    is_alike = header_key(one.key.header) == header_key(other.key.header) and (
-        set(one.sheet.headers) <= set(other.sheet.headers)
-        or set(one.sheet.headers) >= set(other.sheet.headers)
-    )
-    differing = pl.sum_horizontal(~pl.all()) >= (
-        2 if len(shared) < 3 or (is_alike and names != ["email"]) else 1
-    )
+    is_telling = _IDENTIFYING[table][0] in names and len(shared) >= _FEW_IDS
+    differing = pl.sum_horizontal(~pl.all()) >= (1 if is_telling else 2)
     strangers = agreement.select(differing & ~pl.any_horizontal(pl.all()).fill_null(False))
     return 2 * strangers.to_series().sum() > len(shared)
 
 
 def _facts(reading: Reading, table: str, ids: pl.Series) -> pl.DataFrame:
-    """For each of the ids, what identifies its record."""
+    """For each of the ids, what identifies its record, without what differs between spellings."""
     assert reading.key
     at = reading.key.cells.is_in(ids.implode()).arg_true()
     found = reading.key.cells.gather(at)
-    rows = ids.replace_strict(
-        found.filter(found.is_first_distinct()), at.filter(found.is_first_distinct())
-    )
+    is_first = found.is_first_distinct()
+    rows = ids.replace_strict(found.filter(is_first), at.filter(is_first))
+    columns = {name: each for name in _IDENTIFYING[table] if (each := reading.column_of(name))}
+    if table == "leads":
+        columns |= {header_key(c.header): c for c in reading.columns if is_personal_name(c.header)}
     facts = {}
-    for name in _IDENTIFYING[table]:
-        if column := reading.column_of(name):
-            cells = column.cells.gather(rows)
-            facts[name] = (
-                parse_times(cells).dt.date() if name.endswith("_at") else cells.str.to_lowercase()
-            )
-    for column in reading.columns if table == "leads" else ():
-        if is_personal_name(column.header):
-            facts[header_key(column.header)] = column.cells.gather(rows).str.to_lowercase()
+    for name, column in columns.items():
+        cells = column.cells.gather(rows).str.to_lowercase()
+        if name.endswith("_at"):
+            cells = parse_times(column.cells.gather(rows)).dt.date()
+        elif name in ("company", "name", "website") and (table, name) != ("leads", "name"):
+            cells = pl.select(
+                firm_initials(pl.lit(cells).str.replace(r"^(\w+://)?(www\.)?", ""))
+            ).to_series()
+        facts[name] = cells
     return pl.DataFrame(facts)
 
 

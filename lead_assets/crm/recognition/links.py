@@ -12,6 +12,7 @@ from lead_assets.crm.ids import comparable, row_ids
 from lead_assets.crm.recognition.columns import ID_WORDS, Column
 from lead_assets.crm.recognition.reading import Reading, of_table
 from lead_assets.crm.staging import KEYS
+from lead_assets.crm.withholding import is_personal_name
 
 # Exports are filtered and taken at different times, so some links lead nowhere.
 _LINKED_SHARE = 0.5
@@ -64,12 +65,20 @@ def possible_keys(reading: Reading) -> list[Column]:
         and column.position not in reading.lent
         # A CRM's table has hundreds of columns, but is named by few.
         and (reading.is_native or reading.is_unread or column.says("(full )?name$|e ?mail$"))
+        and (column.kind != "text" or _is_name(column, reading))
         and column.fill > (_LINKED_SHARE if column.kind == "address" else _KEYED_SHARE)
         and column.may_be_id
         and column.is_nearly_unique
         and (column.kind != "number" or column.is_named_as_id or column.is_unique)
     ]
     return [reading.key, *others] if reading.key and reading.key.fill else others
+
+
+def _is_name(column: Column, reading: Reading) -> bool:
+    """A person goes by their own name and not their company's, and a deal by none."""
+    if reading.table == "leads":
+        return is_personal_name(column.header) or column.is_named_as_id
+    return reading.table != "opportunities" or column.is_named_as_id
 
 
 def best_link(columns: Iterable[Column], targets: Iterable[Reading]) -> Link | None:

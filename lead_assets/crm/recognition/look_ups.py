@@ -1,6 +1,7 @@
 """A table of products, teams or statuses lends its columns to the rows that name its rows."""
 
 from lead_assets.crm.cells.stages import stages_of
+from lead_assets.crm.recognition.hints import SOMEONE_ELSE
 from lead_assets.crm.recognition.links import Link, best_link, rows_named
 from lead_assets.crm.recognition.reading import LOOK_UP, Reading, of_table
 from lead_assets.crm.recognition.survey import Survey
@@ -58,6 +59,9 @@ def _lend(link: Link, borrower: Reading, settings: Settings) -> None:
         and column.kind in ("text", "number", "code")
         and not (is_withheld(through.header) or is_withheld(column.header) or column.is_named_as_id)
     ]
+    if through.says(SOMEONE_ELSE) or link.target.own_addresses:
+        # Its rows are people. They lend what groups them, such as a team, and nothing of their own.
+        lent = [each for each in lent if each.kind == "text" and not each.is_nearly_unique]
     rows = rows_named(through.cells, link.key)
     link.target.evidence.append(f"{through.header} in {borrower.name} leads to it.")
     is_coded = any(through.position in positions for positions in borrower.positions.values())

@@ -9,6 +9,8 @@ from lead_assets.crm.recognition.survey import Survey
 
 
 def settle_deals(survey: Survey, reading: Reading) -> None:
+    if survey.has_crm_table("opportunities"):
+        return
     settings = survey.settings
     is_marked = survey.people and native_match(reading.sheet, "opportunities", settings).is_marked
     has_key = any(
@@ -42,6 +44,8 @@ def settle_deals(survey: Survey, reading: Reading) -> None:
 
 
 def settle_accounts(survey: Survey, reading: Reading) -> None:
+    if survey.has_crm_table("accounts"):
+        return
     about = survey.link_to(reading, "leads")
     if about and about.is_clear and about.key is about.target.key:
         return

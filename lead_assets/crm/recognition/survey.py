@@ -1,5 +1,7 @@
 """A drop's sheets seen together: how they are linked, and what each would be as a given table."""
 
+from lead_assets.crm.headers import header_key
+from lead_assets.crm.mapping import keys
 from lead_assets.crm.recognition import hints
 from lead_assets.crm.recognition.by_headers import named_columns, native_match
 from lead_assets.crm.recognition.fields import find_fields
@@ -7,6 +9,8 @@ from lead_assets.crm.recognition.links import Link, best_link
 from lead_assets.crm.recognition.reading import Finding, Findings, Reading, of_table
 from lead_assets.crm.staging import KEYS
 from lead_assets.settings import Settings
+
+_BOOKKEEPING = keys("SystemModstamp|CreatedById|_fivetran_synced|_airbyte_raw_id|portal_id")
 
 
 class Survey:
@@ -17,13 +21,21 @@ class Survey:
     def unread(self) -> list[Reading]:
         return [each for each in self.readings if each.is_unread and each.sheet.rows.height]
 
+    def is_side_table(self, reading: Reading) -> bool:
+        """Whether it is one of a known CRM's own tables that its mapping has no use for."""
+        headers = set(map(header_key, reading.sheet.headers))
+        return reading.is_unread and not headers.isdisjoint(_BOOKKEEPING) and self.has_crm_people
+
+    def has_crm_table(self, table: str) -> bool:
+        return any(not each.is_native for each in of_table(self.readings, table))
+
     @property
     def people(self) -> list[Reading]:
         return of_table(self.readings, "leads")
 
     @property
     def has_crm_people(self) -> bool:
-        return any(not each.is_native for each in self.people)
+        return self.has_crm_table("leads")
 
     def fields(self, reading: Reading, table: str) -> Findings:
         """Every field that the sheet would have as this table, whether by header or content."""

@@ -83,7 +83,7 @@ LAYOUTS = [
             **_PERSON,
         },
         needs=("lead_id",),
-        marks="leadid+emailaddress1|leadid+statecode|(Do Not Modify) Lead",
+        marks="leadid+emailaddress1|leadid+statecode+createdon|(Do Not Modify) Lead",
         derive=_lead,
         role="lead",
     ),
@@ -116,7 +116,7 @@ LAYOUTS = [
             **_RECORD,
         },
         needs=("account_id", "name"),
-        marks="accountid+statecode|accountid+websiteurl+createdon",
+        marks="accountid+statecode+createdon|accountid+websiteurl+createdon",
         unless="leadid|contactid|opportunityid",
     ),
     _layout(
@@ -134,7 +134,7 @@ LAYOUTS = [
             **_RECORD,
         },
         needs=("opportunity_id", "state"),
-        marks="opportunityid+statecode",
+        marks="opportunityid+statecode+createdon",
         derive=_opportunity,
     ),
     _layout(

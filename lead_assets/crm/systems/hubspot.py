@@ -123,8 +123,8 @@ CONTACTS = _layout(
         **_RECORD,
     },
     needs=("lead_id", "email|last_name"),
-    marks=f"{_MARKS}|Record ID - Contact|Record ID+Lifecycle Stage|Record ID+Contact owner",
-    unless="Deal Stage|Conversion Page|Created Time",
+    marks=f"{_MARKS}|Record ID - Contact|Record ID+Lifecycle Stage",
+    unless="Deal Stage|Conversion Page",
     derive=_contact,
 )
 COMPANIES = _layout(

@@ -13,7 +13,7 @@ LOG_NAMES = "activit|event|message|opportunit|deal|history"
 
 
 # A header of this name is not enough for these.
-_BY_CONTENT = ("lost_reason",)
+_BY_CONTENT = ("lost_reason", "direction")
 
 
 def _columns(schema: Schema, **other_headers: str) -> dict[str, str]:
@@ -22,6 +22,16 @@ def _columns(schema: Schema, **other_headers: str) -> dict[str, str]:
     return {name: f"{name}|{other_headers.get(name, '')}" for name in names} | {
         name: "" for name in names if name in _BY_CONTENT
     }
+
+
+def _activities(rows: pl.DataFrame) -> pl.DataFrame:
+    """`inbound call` is the buyer's, and `outbound call` is ours."""
+    way = pl.col("direction").str.to_lowercase()
+    return (
+        rows.with_columns(type=pl.coalesce(way + " " + pl.col("type"), "type"))
+        if rows["direction"].count()
+        else rows
+    )
 
 
 def _opportunities(rows: pl.DataFrame) -> pl.DataFrame:
@@ -33,11 +43,10 @@ def _opportunities(rows: pl.DataFrame) -> pl.DataFrame:
     won, has_close = pl.col("won"), pl.col("closed_at").is_not_null()
     # Where losses are written out, a blank `won` is an open deal with an expected close date.
     by_date = has_close & (won.is_not_null() | (won.all() & pl.col("stage").is_null()))
-    by_stage = pl.col("stage_is") != "open"
-    return rows.with_columns(closed=won.fill_null(False) | pl.coalesce("closed", by_stage, by_date))
+    ended = pl.any_horizontal(by_date, pl.col("stage_is") != "open").fill_null(False)
+    return rows.with_columns(closed=won.fill_null(False) | pl.col("closed").fill_null(ended))
 
 
-_CREATED = "created_date|create_date|created_on|created_time|date_created"
 _MODIFIED = "updated_at|modified_on|modified_time|last_modified_date"
 _SIZES = {"employees": "number_of_employees|employee_count|headcount", "revenue": "annual_revenue"}
 
@@ -48,9 +57,9 @@ LAYOUTS = [
         "leads",
         _columns(
             tables.LEADS,
-            lead_id="id|contact_id|record_id",
-            created_at=_CREATED,
-            converted_at="converted_date|converted_on|date_converted",
+            lead_id="id",
+            created_at="created_date|create_date",
+            converted_at="converted_date",
             converted="is_converted",
             modified_at=_MODIFIED,
             status="lead_status|stage|lead_stage|lifecycle_stage",
@@ -61,7 +70,7 @@ LAYOUTS = [
             conversion_id="",
             other_emails="secondary_email|additional_emails",
             email="email_address",
-            company="company_name",
+            company="company_name|account_name",
             title="job_title",
             source="lead_source",
             crm_score="lead_score",
@@ -92,10 +101,11 @@ LAYOUTS = [
         SYSTEM,
         "activities",
         "activities",
-        _columns(tables.ACTIVITIES, activity_id="id", email="", type="activity_type"),
+        _columns(tables.ACTIVITIES, activity_id="id", email="", type="activity_type", direction=""),
         needs=("lead_id|account_id|email", "occurred_at", "type"),
         marks="occurred_at",
         file_names="activit|event",
+        derive=_activities,
     ),
     Layout(
         SYSTEM,

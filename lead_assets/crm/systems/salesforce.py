@@ -122,7 +122,7 @@ LEAD = _layout(
         **_PERSON,
     },
     marks="IsConverted|ConvertedContactId|Company / Account",
-    unless="Record ID|CampaignId|Campaign Name|Member Status|Subject|OldValue|occurred_at|sent_at",
+    unless="CampaignId|Campaign Name|Member Status|Subject|OldValue|occurred_at|sent_at",
     id_prefix="00Q",
     derive=_lead,
     role="lead",
