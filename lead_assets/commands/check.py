@@ -103,10 +103,15 @@ def _describe_people(
     say(f"{tables.leads.height:,} records are {people.height:,} people. The outcome is {outcome}.")
     parts = [source.part for source in sources.tables if source.part]
     statuses = Counter(dict(people["status"].value_counts().iter_rows()))
-    say(f"  open: {statuses.pop('scored', 0):,}")
+    words = sorted({word for part in parts for word in part.open_words})[:_TYPES_SHOWN]
+    say(
+        f"  open: {statuses.pop('scored', 0):,}"
+        + f", with the statuses {', '.join(words)}" * bool(words)
+    )
     for status in ("converted", "disqualified"):
         why = _decided_by(
-            ((p.file, p.ending.get(status, [])) for p in parts), "as no column says who is"
+            ((p.file, p.ending.get(status, [])) for p in parts),
+            "as no column for it was recognised",
         )
         why = f"by {_BY_DEALS[outcome]}" if status == "converted" and outcome in _BY_DEALS else why
         say(f"  {status}: {statuses.pop(status, 0):,}, {why}")
@@ -114,9 +119,18 @@ def _describe_people(
         say(f"  {status}: {count:,}")
     for name, channel in _BARS.items():
         count = int(people[name].sum())
-        unsaid = "by the activity log" if count else "as no column says who is"
+        unsaid = "by the activity log" if count else "as no column for it was recognised"
         why = _decided_by(((part.file, part.barring.get(name, [])) for part in parts), unsaid)
         say(f"  barred from {channel}: {count:,}, {why}")
+    flags = {
+        column.header: None
+        for source in sources.tables
+        if source.part and source.reading.table == "leads"
+        for column in source.reading.columns
+        if column.header in source.part.further and column.is_flag
+    }
+    if flags:
+        say(f"  Columns of yes and no that bar nobody: {', '.join(flags)}")
     if sources.suppressed.entries.height:
         for line in sources.suppressed.describe():
             say(line)
@@ -143,7 +157,7 @@ def _describe_deals(rows: pl.DataFrame, sources: Sources) -> None:
         for source in sources.tables
         if (part := source.part) and part.layout.table in ("opportunities", "stages")
     )
-    why = _decided_by(columns, "as no column says which are won")
+    why = _decided_by(columns, "as no column for the outcome was recognised")
     say(f"  {won.sum():,} won, {(~won).sum():,} lost and {won.null_count():,} open, {why}")
     say(
         f"  {deals['lead_id'].count():,} name a known person, and "

@@ -7,7 +7,8 @@ from pathlib import Path
 from lead_assets.crm import suppression
 from lead_assets.crm.asking.proposal import Proposal
 from lead_assets.crm.asking.questions import Parts, ask
-from lead_assets.crm.extraction import Part, extract
+from lead_assets.crm.extraction import extract
+from lead_assets.crm.extraction.part import Part
 from lead_assets.crm.files.formats import read_sheets
 from lead_assets.crm.files.sheet import Sheet
 from lead_assets.crm.recognition import recognise

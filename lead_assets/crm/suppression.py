@@ -12,7 +12,7 @@ from lead_assets.crm.addresses import (
     without_shared,
 )
 from lead_assets.crm.cells.kinds import ADDRESS
-from lead_assets.crm.extraction import Part
+from lead_assets.crm.extraction.part import Part
 from lead_assets.crm.files.sheet import Sheet
 from lead_assets.crm.ids import listed_ids, row_ids
 from lead_assets.crm.linked_records import first_records

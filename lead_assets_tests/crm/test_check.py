@@ -41,7 +41,8 @@ def test_check_leads_with_who_is_open_and_what_each_activity_counts_as(home):
     printed = " ".join(cli("check", "--org", "acme").split())
     before_files = printed.split(" Files ")[0]
     for words in (
-        "open: 1 converted: 1, by converted_at in leads.csv disqualified: 1, by Stage in leads.csv",
+        "open: 1, with the statuses New converted: 1, by converted_at in leads.csv",
+        "disqualified: 1, by Stage in leads.csv",
         "barred from calls: 1, by Opted out in leads.csv",
         "0 of 1 entries matched. These match nobody: nobody@x.com",
         "api_call digital 1 file_converted digital 1 lead_converted ignored 1 sales_call seller 1",

@@ -3,8 +3,10 @@
 
 import pytest
 
+from lead_assets.crm.sources import read_sources
 from lead_assets.crm.staging import OPT_OUTS
 from lead_assets.errors import InputError
+from lead_assets_tests.crm.reading import paste, read_folder
 
 EMAIL, SMS, CALL = OPT_OUTS
 PEOPLE = (
@@ -39,6 +41,8 @@ def barred(reading):
         ("marked_email_as_spam", "true", "false", [EMAIL]),
         ("Email Suppressions", "USER_SUPPRESSED", "", [EMAIL]),
         ("Status por email", "false", "true", [EMAIL]),
+        ("Do not disturb", "true", "false", OPT_OUTS),
+        ("Tags", "Opt Out; Do Not Call", "Athlete", OPT_OUTS),
         ("Bounce rate", "0.4", "0", []),
         ("HasOptedOutOfFax", "true", "false", []),
     ],
@@ -153,3 +157,25 @@ def test_orders_say_who_converted_and_who_accepts_marketing(read):
     reading = read({"a.csv": PEOPLE, "orders.csv": orders}, files={"orders.csv": "conversions"})
     assert barred(reading) == {"1": [EMAIL]}
     assert reading.people()["status"].to_list() == ["converted", "scored"]
+
+
+def test_a_row_that_is_set_aside_still_refuses(read):
+    later = "lead_id,email,created_at,do_not_call\n1,a@x.com,soon,yes\n2,b@y.com,2024-01-02,no\n"
+    assert barred(read({"a.csv": PEOPLE, "b.csv": later})) == {"1": [CALL]}
+
+
+def test_a_yes_or_no_about_a_channel_is_a_warning_whose_lines_bar_the_rarer(read):
+    reading = read({"a.csv": "lead_id,converted_at,SMS wanted\n1,,no\n2,,yes\n3,,yes\n"})
+    assert "'SMS wanted' bars nobody" in reading.warnings[0]
+    paste(
+        reading.folder,
+        read_sources(reading.folder, reading.drop_files, reading.settings).proposal.lines,
+    )
+    reading = read_folder(reading.folder)
+    assert (barred(reading), reading.warnings) == ({"1": [SMS]}, [])
+
+
+def test_codes_in_a_table_of_consent_are_shown(read):
+    table = "email,status,unsubscribe_reason\na@x.com,2,\nb@y.com,1,Too many\n"
+    warnings = read({"a.csv": PEOPLE, "lists.csv": table}).warnings
+    assert "'status' has values that are not understood: '1', '2'" in warnings[0]

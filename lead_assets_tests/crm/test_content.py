@@ -54,6 +54,7 @@ RECORDS = [
     ("name", "text"),
     [
         ("a.jsonl", "\n".join(map(json.dumps, RECORDS))),
+        ("b.json", json.dumps({"contacts": RECORDS, "meta": {"total": 2}})),
         ("a.json", json.dumps({"records": RECORDS, "offset": "next"})),
         (
             "a.csv",
@@ -214,3 +215,11 @@ def test_a_boards_group_titles_and_summaries_are_no_people(read):
     header = "Name,Email,Company,converted\n"
     text = f"New\n{header}Ann,a@a.com,A,no\n,,2 firms,\n\nWorking\n{header}Bo,b@b.com,B,yes\n,,1 firm,\n"
     assert read({"a.csv": text}).leads["email"].to_list() == ["a@a.com", "b@b.com"]
+
+
+def test_a_link_leads_to_a_table_that_comes_in_pages(read):
+    pages = {f"contacts_{n}.csv": f"id,email\n{n},p{n}@firm{n}.com\n" for n in (1, 2, 3)}
+    deals = "id,contact,opened,stage\n" + "".join(
+        f"{n + 6},{n},2024-02-01,Won\n" for n in (1, 2, 3)
+    )
+    assert read(pages | {"deals.csv": deals}).opportunities["lead_id"].to_list() == ["1", "2", "3"]

@@ -182,3 +182,13 @@ def test_values_for_one_files_header_leave_anothers_alone(read):
     deals = "opportunity_id,lead_id,created_at,State\nD1,A1,2024-02-01,Inked\n"
     reading = read({"a.csv": people, "b.csv": deals}, values={"State": {"Inked": "won"}})
     assert (reading.warnings, reading.opportunities["won"].to_list()) == ([], [True])
+
+
+def test_a_status_that_denies_a_word_for_open_is_not_taken_as_understood(read):
+    text = "lead_id,converted,Person Status\n1,0,Not a real prospect\n2,0,Not contacted\n3,1,Prospect\n"
+    assert "understood: 'Not a real prospect'. They" in read({"a.csv": text}).warnings[0]
+
+
+def test_anonymous_events_are_counted_and_never_fail_the_run(read):
+    log = "lead_id,occurred_at,type\nA1,2024-02-01,view\n,2024-02-01,view\n,2024-02-02,view\n"
+    assert read({"a.csv": PEOPLE, "b.csv": log}).says("name nobody: 2")

@@ -66,7 +66,12 @@ def guess_files(survey: Survey, lacks_outcome: bool, lacks_dates: bool) -> list[
     """Of several files that may hold the outcome, only the likeliest is proposed for it."""
     guesses = [
         _guess_file(
-            survey, each, lacks_outcome or (lacks_dates and each.is_called(hints.CONVERSION_FILES))
+            survey,
+            each,
+            lacks_outcome
+            or (
+                lacks_dates and each.is_called(hints.CONVERSION_FILES) and not survey.has_crm_people
+            ),
         )
         for each in survey.unread
     ]

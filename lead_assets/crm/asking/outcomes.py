@@ -8,6 +8,7 @@ import polars as pl
 
 from lead_assets.crm.asking.proposal import Proposal
 from lead_assets.crm.cells.flags import parse_flags
+from lead_assets.crm.cells.refusals import sense_of
 from lead_assets.crm.cells.stages import given_meanings, stages_of
 from lead_assets.crm.headers import header_key, plain_words
 from lead_assets.crm.recognition import hints
@@ -45,7 +46,9 @@ class OutcomeGuesser:
         self._people, self._settings = people, settings
         spoken_for = {header_key(h) for h in (*settings.ignore_columns, *settings.keep_columns)}
         columns = [c for c in people.unused if header_key(c.header) not in spoken_for]
-        self._columns = [c for c in columns if c.position not in people.lent]
+        self._columns = [
+            c for c in columns if c.position not in people.lent and sense_of(c.header) != "refuses"
+        ]
         self._statuses = [people.columns[at] for at in people.positions.get("status", ())]
 
     def like(self, known: pl.Series) -> Group | None:

@@ -8,9 +8,9 @@ from lead_assets.crm.asking.files import FileGuess, guess_files, guess_people
 from lead_assets.crm.asking.outcomes import OutcomeGuesser
 from lead_assets.crm.asking.proposal import Proposal
 from lead_assets.crm.cells.flags import parse_flags
-from lead_assets.crm.cells.refusals import sense_of
-from lead_assets.crm.cells.stages import guess_meaning
-from lead_assets.crm.extraction import Part
+from lead_assets.crm.cells.refusals import is_about_a_channel, sense_of
+from lead_assets.crm.cells.stages import given_meanings, guess_meaning
+from lead_assets.crm.extraction.part import Part
 from lead_assets.crm.ids import comparable
 from lead_assets.crm.recognition import hints
 from lead_assets.crm.recognition.by_headers import stem_of
@@ -76,6 +76,7 @@ class _Doubts:
             self._ask_about_outcome(people)
             self._ask_about_status(people)
             self._ask_about_consent(people)
+            self._ask_about_channels(people)
         self._ask_about_files()
         self._ask_about_values()
 
@@ -101,6 +102,8 @@ class _Doubts:
                     f"No outcome was found, and {unread}, though {link.column.header!r} in "
                     f"{link.column.file} leads to {link.target.name}."
                 )
+            elif self._people and not self._has_outcome and reading.is_called(hints.DEAL_FILES):
+                proposal.questions.append(f"No outcome was found, and {unread}.")
             elif table == "conversions" and link and not self._settings.outcome:
                 proposal.questions.append(f"{unread}, and may say who converted, and when.")
             elif stem_of(reading.sheet) in native.BY_TABLE:
@@ -190,7 +193,11 @@ class _Doubts:
             column
             for column in people.unused
             if column.is_flag
-            and not (sense_of(column.header) or repr(column.header) in guessed)
+            and not (
+                column.says("soft|has|is\\b")
+                or sense_of(column.header)
+                or repr(column.header) in guessed
+            )
             and 0 < 2 * parse_flags(column.sample).sum() < len(column.sample)
         ]
         if flags and lacking:
@@ -199,6 +206,27 @@ class _Doubts:
                 f"Does any of {', '.join(repr(each.header) for each in flags)} in {people.name} "
                 "say who refuses to be contacted? The guess is that all do, which is the safe "
                 "side. Write `[]` for a channel that none is about."
+            )
+
+    def _ask_about_channels(self, people: Reading) -> None:
+        """Most people can be contacted, so of a channel's yes and no the rarer is the refusal."""
+        uses, guessed = self._parts[people].uses, str(self._proposal.guesses)
+        for column in people.unused:
+            header = column.header
+            is_settled = (
+                header in uses or repr(header) in guessed or given_meanings(header, self._settings)
+            )
+            if is_settled or not (
+                is_about_a_channel(header) and column.is_flag and len(column.values) == 2
+            ):
+                continue
+            usual = column.sample.drop_nulls().mode().sort()[0]
+            self._proposal.guess_values(
+                header, {v: "open" if v == usual else "opted_out" for v in column.values}
+            )
+            self._proposal.warnings.append(
+                f"{people.name}: {header!r} bars nobody, but may say who refuses. If it does not, "
+                "write `open` for both of its values."
             )
 
     def _ask_about_values(self) -> None:

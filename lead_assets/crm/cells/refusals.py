@@ -22,7 +22,8 @@ _UNSUBSCRIBED = r"unsub\w*|abgemeldet|abmeldung\w*|desabonn\w+|desinscri\w+|afge
 _REFUSED = (
     rf"{_DEAD}|{_UNSUBSCRIBED}|opt(ed)? ?outs?|dn[ce]|suppress(ed|ions?)"
     r"|spam (complaint|report)\w*|as spam|complained"
-    r"|(do ?not|don ?t|not to be|never) ?(bulk ?)?(call|phone|e ?mail|mail|contact|text|sms)(ed)?"
+    r"|(do ?not|don ?t|not to be|never) ?(bulk ?)?"
+    r"(call|phone|e ?mail|mail|contact|text|sms|disturb|solicit|market)(ed)?"
     r"|no (more )?(calls|e ?mails)$|(no|without) consent|consent (withdrawn|revoked)"
     r"|(not|non|un) ?(contact|e ?mail|call)able|not (opted in|subscribed)"
     r"|consent (denied|refused|withheld)"
@@ -34,6 +35,7 @@ _PERMITTED = r"^(subscribed|opt(ed)? ?in|allow(ed)?|ok|granted|given|accepted|de
 _DENIED = r"^(not?|never|none|denied|declined|refused|rejected|withdrawn|revoked|expired)\b"
 _ASKS_PERMISSION = (
     r"opt(ed)? ?in|consent\w*|accepts (\w+ )?marketing|(contact|e ?mail|call)able|einwilligung"
+    r"|(acepta|aceita|accepte|accetta) (\w+ )?(e ?mail|sms|marketing|newsletter)\w*"
     r"|(can|may|ok to|allow|permission to) (e ?mail|call|contact|text|sms)"
     r"|(e ?mail|sms|marketing) (subscribed|permission)|subscribed to (e ?mail|sms|marketing)"
 )
@@ -46,7 +48,7 @@ _UNRELATED = (
 )
 _CHANNELS = {
     "email_opt_out": r"e ?mail|\bmail|newsletter|correo|\bdne\b",
-    "sms_opt_out": r"sms|\btext|whats ?app",
+    "sms_opt_out": r"sms|whats ?app|^text\b|\b(not|no|to) text|\btext(s|ing| messag| opt| consent)",
     "do_not_call": r"call|phone|telefon|anruf|appel|llama|ligar|chiama",
 }
 _OF_EMAIL = rf"{_DEAD}|{_UNSUBSCRIBED}|bounce|spam|complain|opt(ed)? ?in|marketing"
@@ -96,6 +98,15 @@ def channels_named(*texts: str) -> list[str]:
         return named
     is_email = any(re.search(_OF_EMAIL, plain_words(text)) for text in texts)
     return ["email_opt_out"] if is_email else OPT_OUTS
+
+
+def is_about_a_channel(header: str) -> bool:
+    """Whether a yes or no under it may be consent, though it does not say so."""
+    words = plain_words(header)
+    is_fact = _has(
+        rf"{_UNRELATED}|has|is|verif\w+|valid\w*|confirm\w*|open\w*|click\w*|sent", words
+    )
+    return bool(channels_in(header)) and not is_fact
 
 
 def is_known_answer(value: str) -> bool:

@@ -48,10 +48,11 @@ _WORDS: tuple[tuple[Stage, str], ...] = (
     ),
 )
 _DENIAL = (
-    r"\b(not?|never|bad|wrong|out of|invalid|duplicate|competitor|elsewhere|kein\w*|nicht|pas|sans"
+    r"\b(not?|never|bad|wrong|out of|invalid|inactive|duplicate"
+    r"|competitor|elsewhere|kein\w*|nicht|pas|sans"
     r"|sem|sin)\b"
 )
-_WAITING = r"yet|answer|show|reply|start|now"
+_WAITING = r"yet|answer|show|reply|start|now|timing|contact|kontakt|as+ign|reach"
 _PATTERNS = [(stage, re.compile(rf"\b({words})\b")) for stage, words in _WORDS]
 _STAGES: dict[Meaning, Stage] = {
     "converted": "won",
@@ -78,10 +79,11 @@ def guess_meaning(value: str, usual: Meaning) -> Meaning:
     >>> guess_meaning("No intent to buy", "open"), guess_meaning("Parked", "open")
     ('lost', 'open')
     """
-    is_denial = re.search(_DENIAL, plain_words(value)) and not re.search(
-        _WAITING, plain_words(value)
-    )
-    return "lost" if usual == "open" and is_denial else usual
+    return "lost" if usual == "open" and _is_denial(plain_words(value)) else usual
+
+
+def _is_denial(words: str) -> bool:
+    return bool(re.search(_DENIAL, words)) and not re.search(_WAITING, words)
 
 
 def stages_of(values: Iterable[str], given: dict[str, Meaning]) -> dict[str, Stage]:
@@ -93,7 +95,9 @@ def stages_of(values: Iterable[str], given: dict[str, Meaning]) -> dict[str, Sta
     stages: dict[str, Stage] = {}
     for value in values:
         words = plain_words(value)
-        if stage := next((stage for stage, known in _PATTERNS if known.search(words)), None):
+        stage = next((stage for stage, known in _PATTERNS if known.search(words)), None)
+        # "No useful lead" has a word for open in it, and means the opposite.
+        if stage and not (stage == "open" and _is_denial(words)):
             stages[value] = stage
         if meaning := given.get(value.lower()):
             stages[value] = _STAGES.get(meaning, "open")

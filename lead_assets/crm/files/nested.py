@@ -18,9 +18,11 @@ _ENVELOPE = "_airbyte_data."
 
 def from_typed(name: str, frame: pl.DataFrame) -> Sheet:
     """A nested field is named by its path, as in `properties.email`."""
-    lists = [column for column, dtype in frame.schema.items() if _is_records(dtype)]
-    if len(lists) == 1 and (lists[0] in _PAGES or frame.width == 1) and "id" not in frame:
-        frame = frame[lists[0]].explode().drop_nulls().struct.unnest()
+    lists = [column for column in frame if _is_records(column.dtype)]
+    page = max(lists, key=lambda column: column.list.len().sum(), default=None)
+    is_answer = page is not None and (page.name in _PAGES or frame.height == 1)
+    if page is not None and is_answer and not {"id", "lead_id", "email"} & set(frame.columns):
+        frame = page.explode().drop_nulls().struct.unnest()
     columns = [text for column in frame for text in _as_texts(column)]
     refuse_wide(name, len(columns))
     texts = pl.DataFrame([column.alias(str(at)) for at, column in enumerate(columns)])

@@ -5,7 +5,7 @@ from datetime import datetime
 import polars as pl
 
 from lead_assets.crm.addresses import shared_addresses, with_repeated_addresses, without_shared
-from lead_assets.crm.extraction import Part
+from lead_assets.crm.extraction.part import Part
 from lead_assets.crm.joining import consent, deals, endings, engagement, records
 from lead_assets.crm.joining.tally import Tally
 from lead_assets.crm.joining.versions import merge
@@ -51,6 +51,12 @@ class _Assembly:
                 rows.select("lead_id", "email", *OPT_OUTS)
                 for rows in (listed, staged["conversions"])
             ),
+        ]
+        # A row that is set aside for another cell's sake still refuses what it refuses.
+        refusals += [
+            part.rows.drop_nulls("fault").select("lead_id", "email", *OPT_OUTS)
+            for part in parts
+            if part.layout.table == "leads" and part.rows["fault"].count()
         ]
         if listed["phone"].count():
             refusals.append(consent.refusals_by_phone(staged["leads"], listed))

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
-from lead_assets.crm.extraction import Part
+from lead_assets.crm.extraction.part import Part
 from lead_assets.crm.headers import header_key
 from lead_assets.crm.staging import FIELDS, FURTHER, HAPPENINGS, KEYS, OPT_OUTS
 from lead_assets.crm.timeline import latest_before

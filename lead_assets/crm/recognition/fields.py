@@ -173,6 +173,7 @@ class _Finder:
                 if each.fill < 1 and coincide(each.sample.is_not_null(), date.sample.is_not_null())
             ]
             self._take("won", sure[:1], "it says yes or no once a deal has closed")
+            flags = [each for each in flags if len(each.values) > 1]
             self._take("won", flags[:1] if closings else [], "it says yes or no", is_clear=False)
         if not self._held.keys() & {"closed_at", "won_at"}:
             has_outcome = bool(self._held.keys() & {"stage", "won"})

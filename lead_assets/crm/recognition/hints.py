@@ -31,7 +31,7 @@ NOT_HAPPENING = (
 
 STATUS = r"\w*(status|stage|phase)|state$|outcome|result|disposition|statut|etat|etap|estado|fase"
 PLAIN_STATUS = (
-    r"((lead|deal|sales|contact|opportunity|prospect|pipeline|funnel|crm|current|lifecycle|custom"
+    r"((lead|deal|sales|person|contact|opportunity|prospect|pipeline|funnel|crm|current|lifecycle|custom"
     rf"|label|name|id|type|c|del?|du|fields|properties|{STATUS}|state|etape|etapa) ?)+"
 )
 TAGS = r"tags?\b|labels\b"

@@ -1,10 +1,11 @@
 """Columns whose values are another file's keys."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from lead_assets.crm.headers import header_key, plain_words
@@ -81,7 +82,7 @@ def _is_name(column: Column, reading: Reading) -> bool:
     return reading.table != "opportunities" or column.is_named_as_id
 
 
-def best_link(columns: Iterable[Column], targets: Iterable[Reading]) -> Link | None:
+def best_link(columns: Iterable[Column], targets: Sequence[Reading]) -> Link | None:
     candidates = [column for column in columns if column.may_be_id]
     links = [
         link
@@ -89,7 +90,7 @@ def best_link(columns: Iterable[Column], targets: Iterable[Reading]) -> Link | N
         if candidates and target.name != candidates[0].file
         for key in possible_keys(target)
         for column in candidates
-        if (link := _link(column, target, key))
+        if (link := _link(column, target, key, targets))
     ]
 
     def promise(link: Link) -> tuple:
@@ -100,13 +101,16 @@ def best_link(columns: Iterable[Column], targets: Iterable[Reading]) -> Link | N
     return max(links, key=promise, default=None)
 
 
-def _link(column: Column, target: Reading, key: Column) -> Link | None:
+def _link(column: Column, target: Reading, key: Column, targets: Sequence[Reading]) -> Link | None:
     if (column.kind == "number") != (key.kind == "number") and "code" not in (
         column.kind,
         key.kind,
     ):
         return None
-    found = key.holds(column)
+    # A table may come in pages.
+    pages = [t.key for t in targets if key is target.key and t.key and t.key.header == key.header]
+    pages = [each for each in pages if each.fill] or [key]
+    found = np.any([each.holds(column) for each in pages], axis=0)
     share = float(found.mean())
     if share < _LINKED_SHARE:
         return None
@@ -116,14 +120,27 @@ def _link(column: Column, target: Reading, key: Column) -> Link | None:
         return None
     if column.kind != "number":
         return Link(column, target, key, True, share)
-    ids, numbers = (each.values.cast(pl.Float64, strict=False).to_numpy() for each in (key, column))
+    ids = (
+        pl.concat(each.values for each in pages)
+        .cast(pl.Float64, strict=False)
+        .drop_nulls()
+        .to_numpy()
+    )
+    numbers = column.values.cast(pl.Float64, strict=False).drop_nulls().to_numpy()
+    if not (len(ids) and len(numbers)):
+        return None
     span = ids.max() - ids.min() + 1
-    is_far_from_small = column.is_named_as_id and ids.min() > span and share > _KEYED_SHARE
-    if key.cells.count() < _DENSE * span or is_far_from_small:
+    if sum(each.cells.count() for each in pages) < _DENSE * span:
         return Link(column, target, key, True, share)
+    if column.is_unique and not _nouns(column.header):  # The file's own row numbers.
+        return None
+    is_far_from_small = column.is_named_as_id and ids.min() > span and share > _KEYED_SHARE
     is_spread = len(numbers) >= _FEW_NUMBERS and numbers.max() - numbers.min() > _SPREAD * span
-    is_bare_id = not _nouns(column.header) and column.is_unique
-    return Link(column, target, key, False, share) if is_spread and not is_bare_id else None
+    return (
+        Link(column, target, key, bool(is_far_from_small), share)
+        if is_far_from_small or is_spread
+        else None
+    )
 
 
 def _is_akin(column: Column, target: Reading, key: Column) -> bool:

@@ -107,6 +107,9 @@ class Reading:
     def column_of(self, name: str) -> Column | None:
         return self.columns[self.positions[name][0]] if self.positions.get(name) else None
 
+    def cells_of(self, name: str) -> list[pl.Series]:
+        return [self.columns[at].cells for at in self.positions.get(name, ())]
+
     def is_called(self, pattern: str) -> bool:
         """Whether a word of the file's or worksheet's own name begins with the pattern."""
         return bool(re.search(rf"\b({pattern})", plain_words(self.own_name)))

@@ -33,7 +33,8 @@ def is_status(column: Column, settings: Settings) -> bool:
     stages = stages_in(column, settings)
     said = set(stages.drop_nulls())
     if is_named_status(column):
-        return bool(said)
+        # A state may be a place, and a result that of a call.
+        return bool(said) or column.says(r"\w*(status|stage)|statut|etap")
     is_understood = stages.count() > MOSTLY * column.sample.count() or said >= {"won", "lost"}
     is_unmistakable = column.values.str.contains(_UNMISTAKABLE).any()
     return len(said) > 1 and column.fill > MOSTLY and is_understood and is_unmistakable

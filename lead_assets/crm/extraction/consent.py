@@ -21,6 +21,7 @@ from lead_assets.crm.recognition.columns import Column
 from lead_assets.crm.recognition.consent_files import list_name
 from lead_assets.crm.recognition.hints import BLOCK_LIST
 from lead_assets.crm.recognition.reading import Reading
+from lead_assets.crm.recognition.status_columns import is_named_status
 from lead_assets.crm.staging import OPT_OUTS
 from lead_assets.settings import Settings
 from lead_assets.settings.reading import Meaning
@@ -68,6 +69,9 @@ def read_consent(reading: Reading, settings: Settings) -> Consent:
         mapped = [name for name in fields if name in OPT_OUTS]
         if sense == "describes":
             _read_words(column, given, consent)
+            if reading.table == "opt_outs" and is_named_status(column) and column.kind == "number":
+                codes = [code for code in column.values.sort() if code not in given]
+                consent.unknown |= {column.header: dict.fromkeys(codes, "open")} if codes else {}
             continue
         refuses = _verdicts(column, sense, given, consent)
         names = mapped or channels_named(column.header)
@@ -138,9 +142,15 @@ def _read_words(column: Column, given: dict[str, Meaning], consent: Consent) -> 
     values = column.values if is_free_text else column.cells.drop_nulls().unique()
     barred = values.filter(refusing(values, "describes", given))
     for name in OPT_OUTS:
-        if words := [value for value in barred if name in channels_named(column.header, value)]:
+        if words := [value for value in barred if name in _channels(column.header, value)]:
             refuses = column.cells.is_in(words)
             consent.add(name, column.header, refuses.set(~refuses, None))
+
+
+def _channels(header: str, value: str) -> set[str]:
+    """A cell of tags may hold several refusals."""
+    refusals = list(filter(is_refusal, re.split("[,;|]", value))) or [value]
+    return {name for refusal in refusals for name in channels_named(header, refusal)}
 
 
 def _read_by_channel(column: Column, refuses: pl.Series, channel: Column, consent: Consent) -> None:
