@@ -176,6 +176,6 @@ def test_a_yes_or_no_about_a_channel_is_a_warning_whose_lines_bar_the_rarer(read
 
 
 def test_codes_in_a_table_of_consent_are_shown(read):
-    table = "email,status,unsubscribe_reason\na@x.com,2,\nb@y.com,1,Too many\n"
+    table = "id,email,status,unsubscribe_reason\n7,a@x.com,2,\n8,a@x.com,1,Too many\n"
     warnings = read({"a.csv": PEOPLE, "lists.csv": table}).warnings
     assert "'status' has values that are not understood: '1', '2'" in warnings[0]

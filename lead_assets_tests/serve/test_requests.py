@@ -141,3 +141,8 @@ def test_another_address_is_refused_without_a_token(monkeypatch):
     monkeypatch.setenv("LEAD_ASSETS_TOKEN", "s3cret")
     cli("serve", "--host", "0.0.0.0")
     assert started == ["127.0.0.1", "0.0.0.0"]
+
+
+def test_a_crms_columns_of_consent_and_bookkeeping_are_accepted(api):
+    fields = {"title": "CEO", "EmailBouncedDate": "2025-03-01", "IsDeleted": False}
+    assert post(api, {"fields": fields | {"Invalid email address": True}}).status_code == 200
