@@ -36,3 +36,12 @@ def plain_words(name: str) -> str:
     'date de creation'
     """
     return words_of(anyascii(name))
+
+
+def has_word(name: str, pattern: str) -> bool:
+    """Whether one of its plain words begins with the pattern.
+
+    >>> has_word("LeadStatus", "stat"), has_word("Estate", "stat")
+    (True, False)
+    """
+    return bool(re.search(rf"\b({pattern})", plain_words(name)))

@@ -10,6 +10,7 @@ _NO_REFERENCE = ["000000000000000AAA", "000000000000000"]
 _ROUNDED = r"^\d([.,]\d+)?[eE]\+\d+$"
 _GROUPED = r"^[1-9]\d{0,2}([,\s]\d{3})+$"
 _AS_FLOAT = r"^(\d+)\.0$"
+_LISTED_ID = r'[^\s;,\[\]"]+'
 
 
 def clean_ids(ids: pl.Series, file: str) -> pl.Series:
@@ -43,7 +44,15 @@ def comparable(cells: pl.Series) -> pl.Series:
 
 def listed_ids(name: str) -> pl.Expr:
     """The ids in a cell such as `12;34` or `["12", "34"]`."""
-    return pl.col(name).str.extract_all(r"[^\s;,\[\]\"]+")
+    return pl.col(name).str.extract_all(_LISTED_ID)
+
+
+def with_prefix(cells: pl.Series, prefix: str) -> pl.Series:
+    """
+    >>> with_prefix(pl.Series(["12", "12;34"]), "Contacts").to_list()
+    ['Contacts:12', 'Contacts:12;Contacts:34']
+    """
+    return cells.str.replace_all(_LISTED_ID, f"{prefix}:${{0}}")
 
 
 def _lengthened(ids: pl.Series) -> pl.Series:

@@ -32,6 +32,11 @@ def as_list(headers: str | list[str]) -> list[str]:
     return [headers] if isinstance(headers, str) else headers
 
 
+def wildcard_regex(pattern: str) -> str:
+    """Only `*` is special in a key of `files`, since real names have brackets in them."""
+    return ".*".join(map(re.escape, pattern.split("*")))
+
+
 class FileSettings(Section):
     """How one file is read."""
 
@@ -92,8 +97,7 @@ class ReadingSettings(Section):
         """The key of `files` that fits a file's path or name most closely, if any."""
 
         def fits(pattern: str) -> bool:
-            exact = ".*".join(map(re.escape, pattern.split("*")))
-            return bool(re.search(rf"(?i)(^|/){exact}(/|$)", name))
+            return bool(re.search(rf"(?i)(^|/){wildcard_regex(pattern)}(/|$)", name))
 
         patterns = filter(fits, self.files)
         return max(patterns, key=lambda each: len(each.replace("*", "")), default=None)

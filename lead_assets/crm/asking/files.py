@@ -22,17 +22,8 @@ class FileGuess(NamedTuple):
 def guess_people(survey: Survey) -> list[FileGuess]:
     """Where no file is known to hold the people, or the wrong one seems to."""
     if survey.people:
-        return next(
-            filter(
-                None,
-                (
-                    _guess_members(survey, each)
-                    for each in survey.unread
-                    if not survey.has_crm_people
-                ),
-            ),
-            [],
-        )
+        unread = [] if survey.has_crm_people else survey.unread
+        return next(filter(None, (_guess_members(survey, each) for each in unread)), [])
     deals = of_table(survey.readings, "opportunities")
     # Deals may come alone, unless each is somebody's own, or they name the rows of another file.
     possible = [each for each in deals if each.is_native and each.own_addresses]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 import polars as pl
@@ -117,7 +118,7 @@ class OutcomeGuesser:
     def propose_conversion(self, group: Group, proposal: Proposal) -> Group:
         """Returns what the lines name: the group's date, if it has one of its own."""
         column = group.column
-        same_rows = (date for date in self._dates() if coincide(date.rows, group.rows))
+        same_rows = (date for date in self._dates if coincide(date.rows, group.rows))
         if date := group if column.kind == "time" else next(same_rows, None):
             proposal.guess_columns(self._people, {"converted_at": Finding([date.column], "")})
             return date
@@ -143,7 +144,7 @@ class OutcomeGuesser:
             "lost_reason",
         }
         lost = [stages_in(each, self._settings).eq_missing("lost").any() for each in self._statuses]
-        for date in [] if known or any(lost) else self._dates():
+        for date in [] if known or any(lost) else self._dates:
             by_chance = count(converted) * count(date.rows) / len(converted)
             is_telling = is_asking or by_chance >= _FEW_BY_CHANCE
             if (
@@ -161,7 +162,7 @@ class OutcomeGuesser:
         choices = [c for c in self._columns if c.is_choice and not c.says(hints.NOT_STATUS)]
         values = [group for c in (*self._statuses, *choices) for group in self._values(c)]
         # A date that two values of one column have between them is that of either ending.
-        dates = [date for date in self._dates() if not _is_split(date, values)]
+        dates = [date for date in self._dates if not _is_split(date, values)]
         groups = [*dates, *flags, *values]
         return [g for g in groups if 0 < count(g.rows) <= _MOST_ENDED * len(g.rows)]
 
@@ -176,6 +177,7 @@ class OutcomeGuesser:
             or (re.search(_MAY_BE_WON, plain_words(value)) and value.lower() not in given)
         ]
 
+    @cached_property
     def _dates(self) -> list[Group]:
         created = self._people.column_of("created_at")
         return [
@@ -188,7 +190,7 @@ class OutcomeGuesser:
         ]
 
     def _date_of(self, rows: pl.Series) -> Group | None:
-        dates = self._dates() if count(rows) >= FEW_ROWS else []
+        dates = self._dates if count(rows) >= FEW_ROWS else []
         return next((date for date in dates if _within(rows, date.rows)), None)
 
 

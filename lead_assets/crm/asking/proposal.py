@@ -6,7 +6,7 @@ from typing import Any
 
 from lead_assets.crm.recognition.reading import Findings, Reading
 from lead_assets.settings import Settings, guessed_lines
-from lead_assets.settings.reading import Meaning
+from lead_assets.settings.reading import Meaning, wildcard_regex
 
 
 @dataclass
@@ -37,6 +37,9 @@ class Proposal:
         values = self.guesses.setdefault("values", {})
         values[header] = meanings | values.get(header, {})
 
+    def mentions(self, header: str) -> bool:
+        return repr(header) in str(self.guesses)
+
     def applied_to(self, settings: Settings) -> Settings:
         files = Settings.model_validate({"files": self.guesses.get("files")}).files
         return settings.model_copy(update={"files": settings.files | files})
@@ -51,7 +54,7 @@ class Proposal:
     def _pattern(self, name: str) -> str:
         """A date or a serial number in a name will differ in the next export."""
         pattern = re.sub(r"\d[\d_ .-]{2,}\d", "*", name)
-        alike = re.compile(".*".join(map(re.escape, pattern.split("*"))))
+        alike = re.compile(wildcard_regex(pattern))
         others = (other for other in self.file_names if alike.fullmatch(other))
         is_safe = re.search(r"[^\W\d]", pattern.partition(".")[0]) and all(
             re.sub(r"\d", "", other) == re.sub(r"\d", "", name) for other in others

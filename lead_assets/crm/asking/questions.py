@@ -51,7 +51,7 @@ class _Doubts:
     def __init__(self, survey: Survey, parts: Parts, proposal: Proposal) -> None:
         self._survey, self._parts, self._proposal = survey, parts, proposal
         self._settings = survey.settings
-        people = [each for each in of_table(survey.readings, "leads") if each.sheet.rows.height]
+        people = [each for each in survey.people if each.sheet.rows.height]
         self._people = max(
             people, key=lambda each: each.sheet.rows.height * len(each.columns), default=None
         )
@@ -188,7 +188,6 @@ class _Doubts:
         lacking = [
             name for name in OPT_OUTS if name not in {*people.absent, *self._parts[people].barring}
         ]
-        guessed = str(self._proposal.guesses)
         flags = [
             column
             for column in people.unused
@@ -196,7 +195,7 @@ class _Doubts:
             and not (
                 column.says("soft|has|is\\b")
                 or sense_of(column.header)
-                or repr(column.header) in guessed
+                or self._proposal.mentions(column.header)
             )
             and 0 < 2 * parse_flags(column.sample).sum() < len(column.sample)
         ]
@@ -210,12 +209,10 @@ class _Doubts:
 
     def _ask_about_channels(self, people: Reading) -> None:
         """Most people can be contacted, so of a channel's yes and no the rarer is the refusal."""
-        uses, guessed = self._parts[people].uses, str(self._proposal.guesses)
-        for column in people.unused:
+        uses = self._parts[people].uses
+        for column in [c for c in people.unused if not self._proposal.mentions(c.header)]:
             header = column.header
-            is_settled = (
-                header in uses or repr(header) in guessed or given_meanings(header, self._settings)
-            )
+            is_settled = header in uses or given_meanings(header, self._settings)
             if is_settled or not (
                 is_about_a_channel(header) and column.is_flag and len(column.values) == 2
             ):
@@ -233,8 +230,8 @@ class _Doubts:
         deals = self._parts_of("opportunities")
         has_wins = any(part.rows["won"].any() or "won" in part.rows["stage_is"] for part in deals)
         lacks_wins = self._settings.outcome == "opportunity_won" and not has_wins
-        for reading in of_table(self._survey.readings, "opportunities"):
-            readings = self._survey.readings
+        readings = self._survey.readings
+        for reading in of_table(readings, "opportunities"):
             if found := find_fields(
                 reading, "opportunities", reading.positions, readings, self._settings
             ):

@@ -1,6 +1,5 @@
 """Reads won, lost and open from a sheet's flags, statuses and reasons."""
 
-import re
 from typing import NamedTuple
 
 import polars as pl
@@ -10,7 +9,7 @@ from lead_assets.crm.cells.kinds import NO_VALUE
 from lead_assets.crm.cells.refusals import is_refusal
 from lead_assets.crm.cells.stages import given_meanings, stages_of
 from lead_assets.crm.extraction.part import Faults, Fields, Part
-from lead_assets.crm.headers import plain_words
+from lead_assets.crm.headers import has_word
 from lead_assets.crm.recognition.hints import TAGS
 from lead_assets.crm.recognition.reading import Reading
 from lead_assets.errors import InputError
@@ -132,7 +131,7 @@ def _read_statuses(columns: list[pl.Series], reading: Reading, settings: Setting
         counts = (
             undecided.alias("value").value_counts().sort("count", "value", descending=[True, False])
         )
-        if counts.height and not re.search(rf"\b({TAGS})", plain_words(cells.name)):
+        if counts.height and not has_word(cells.name, TAGS):
             unknown[cells.name] = dict.fromkeys(counts["value"].head(_MOST_UNKNOWN), "open")
     return _Statuses(stage, unknown, deciding)
 

@@ -9,7 +9,7 @@ from lead_assets.crm.extraction.part import Part
 from lead_assets.crm.joining import consent, deals, endings, engagement, records
 from lead_assets.crm.joining.tally import Tally
 from lead_assets.crm.joining.versions import merge
-from lead_assets.crm.staging import FIELDS, FURTHER, HAPPENINGS, OPT_OUTS
+from lead_assets.crm.staging import FIELDS, FURTHER, HAPPENINGS
 from lead_assets.crm.systems import native, salesforce
 from lead_assets.crm.tables import REJECTED_ROWS, SCHEMAS, Tables
 from lead_assets.crm.timeline import latest_before
@@ -44,23 +44,7 @@ class _Assembly:
         staged["activities"] = engagement.with_details(
             staged["activities"], staged["activity_details"], staged["campaigns"]
         )
-        listed = staged["opt_outs"]
-        refusals = [
-            consent.logged_refusals(staged["activities"]),
-            *(
-                rows.select("lead_id", "email", *OPT_OUTS)
-                for rows in (listed, staged["conversions"])
-            ),
-        ]
-        # A row that is set aside for another cell's sake still refuses what it refuses.
-        refusals += [
-            part.rows.drop_nulls("fault").select("lead_id", "email", *OPT_OUTS)
-            for part in parts
-            if part.layout.table == "leads" and part.rows["fault"].count()
-        ]
-        if listed["phone"].count():
-            refusals.append(consent.refusals_by_phone(staged["leads"], listed))
-        self._refusals = pl.concat(refusals, how="diagonal")
+        self._refusals = consent.gather_refusals(staged, parts)
         self._settle_addresses()
         self._accounts = records.surviving_accounts(staged["accounts"])
         self._leads = records.surviving_leads(

@@ -4,6 +4,7 @@ import polars as pl
 
 from lead_assets.crm.addresses import usable_address
 from lead_assets.crm.cells.refusals import channels_named, sense_of
+from lead_assets.crm.extraction.part import Part
 from lead_assets.crm.headers import plain_words
 from lead_assets.crm.staging import OPT_OUTS
 from lead_assets.schema import FLAG, TEXT, TIME
@@ -15,7 +16,26 @@ _RETURN = r"(?i)^(e.?mail.)?re.?subscri"
 _REACTION = r"(?i)e.?mail.?(open|click|repl)|(open|click)\w*.e.?mail"
 
 
-def logged_refusals(activities: pl.DataFrame) -> pl.DataFrame:
+def gather_refusals(staged: dict[str, pl.DataFrame], parts: list[Part]) -> pl.DataFrame:
+    """Every refusal that is not on a record that was kept."""
+    listed = staged["opt_outs"]
+    # A row that is set aside for another cell's sake still refuses what it refuses.
+    set_aside = [
+        part.rows.drop_nulls("fault")
+        for part in parts
+        if part.layout.table == "leads" and part.rows["fault"].count()
+    ]
+    refusals = [_logged_refusals(staged["activities"])]
+    refusals += [
+        rows.select("lead_id", "email", *OPT_OUTS)
+        for rows in (listed, staged["conversions"], *set_aside)
+    ]
+    if listed["phone"].count():
+        refusals.append(_refusals_by_phone(staged["leads"], listed))
+    return pl.concat(refusals, how="diagonal")
+
+
+def _logged_refusals(activities: pl.DataFrame) -> pl.DataFrame:
     """Unsubscribes and complaints, with their times; and bounces with no sign of life since,
     which no later edit of a record takes back."""
     kinds = activities["type"].drop_nulls().unique()
@@ -52,7 +72,7 @@ def logged_refusals(activities: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def refusals_by_phone(records: pl.DataFrame, listed: pl.DataFrame) -> pl.DataFrame:
+def _refusals_by_phone(records: pl.DataFrame, listed: pl.DataFrame) -> pl.DataFrame:
     """The listed refusals, under the id of each record that has their number."""
 
     def ending(name: str) -> pl.Expr:

@@ -2,7 +2,7 @@
 
 from lead_assets.crm.files.sheet import Sheet
 from lead_assets.crm.recognition import consent_files, look_ups, other_files
-from lead_assets.crm.recognition.by_headers import match_headers, named_columns
+from lead_assets.crm.recognition.by_headers import absent_fields, match_headers
 from lead_assets.crm.recognition.fields import find_fields
 from lead_assets.crm.recognition.id_spaces import separate_ids
 from lead_assets.crm.recognition.links import translate_links
@@ -55,8 +55,7 @@ def _by_headers(sheets: list[Sheet], settings: Settings) -> list[Reading]:
         if match:
             reading.layout, reading.positions = match.layout, match.positions
             reading.is_by_headers = match.fits and not reading.is_declared
-            named = named_columns(reading.name, reading.table, settings)
-            reading.absent = {name for name, headers in named.items() if not headers}
+            reading.absent = absent_fields(reading.name, reading.table, settings)
         elif reading.is_declared:
             reading.role = IGNORED
     return readings

@@ -69,6 +69,11 @@ def named_columns(file: str, table: str | None, settings: Settings) -> dict[str,
     return shared | {field: as_list(headers) for field, headers in own.items()}
 
 
+def absent_fields(file: str, table: str | None, settings: Settings) -> set[str]:
+    """Those that org.yaml says no column of this file holds."""
+    return {name for name, headers in named_columns(file, table, settings).items() if not headers}
+
+
 def stem_of(sheet: Sheet) -> str:
     return PurePosixPath(sheet.name).name.split(".")[0].lower()
 

@@ -1,6 +1,5 @@
 """What a column's cells say about it. All is worked out when first asked, mostly from a sample."""
 
-import re
 from datetime import timedelta
 from functools import cached_property
 
@@ -12,7 +11,7 @@ from lead_assets.crm.cells.kinds import Kind, kind_of, usual_kind
 from lead_assets.crm.cells.reader import real_times
 from lead_assets.crm.cells.times import parse_times, proven_orders
 from lead_assets.crm.files.sheet import Sheet
-from lead_assets.crm.headers import plain_words
+from lead_assets.crm.headers import has_word
 from lead_assets.crm.ids import comparable
 
 # Enough rows to hold dozens of conversions at a rate of 1%.
@@ -37,12 +36,10 @@ class Column:
         self.position = position
         self.file = sheet.name
         self.header = sheet.headers[position]
-        self.words = plain_words(self.header)
         self.cells = sheet.column(position)
 
     def says(self, pattern: str) -> bool:
-        """Whether a word of its header begins with the pattern."""
-        return bool(re.search(rf"\b({pattern})", self.words))
+        return has_word(self.header, pattern)
 
     @property
     def is_named_as_id(self) -> bool:

@@ -1,4 +1,4 @@
-"""Words in headers and file names that support what the content shows. None decides alone.
+"""Words in headers and file names that hint at what a column or a file holds.
 
 Each is a pattern over words in lower case and without accents, matched at the start of a word.
 """
@@ -19,8 +19,9 @@ CLOSED = r"clos|end(ed)?\b|decid|decision|abschluss|geschlossen|clotur|cierre|fe
 GAVE_UP = r"^(date |lead )*((dis|un)qual\w+|lost|rejected|verloren)( (at|on|date|time|am|c))*$"
 CONVERTED = r"^(date |lead )*(converted|won)( (at|on|date|time|c))*$"
 SUCCESS = (
-    r"convert|conversion|won\b|win\b|success|bought|purchas|order|sale\b|sold|paid|paying|signed$|customer"
-    r"|client|subscri|enrol|booked|target|label|outcome|respon|y$|gekauft|kunde|achat|compr"
+    r"convert|conversion|won\b|win\b|success|bought|purchas|order|sale\b|sold|paid|paying"
+    r"|signed$|customer|client|subscri|enrol|booked|target|label|outcome|respon|y$"
+    r"|gekauft|kunde|achat|compr"
 )
 # Plans, edits and running records, as opposed to something that happened once.
 NOT_HAPPENING = (
@@ -31,8 +32,8 @@ NOT_HAPPENING = (
 
 STATUS = r"\w*(status|stage|phase)|state$|outcome|result|disposition|statut|etat|etap|estado|fase"
 PLAIN_STATUS = (
-    r"((lead|deal|sales|person|contact|opportunity|prospect|pipeline|funnel|crm|current|lifecycle|custom"
-    rf"|label|name|id|type|c|del?|du|fields|properties|{STATUS}|state|etape|etapa) ?)+"
+    r"((lead|deal|sales|person|contact|opportunity|prospect|pipeline|funnel|crm|current|lifecycle"
+    rf"|custom|label|name|id|type|c|del?|du|fields|properties|{STATUS}|state|etape|etapa) ?)+"
 )
 TAGS = r"tags?\b|labels\b"
 LOST_REASON = (
@@ -62,7 +63,7 @@ SOMEONE_ELSE = (
     r"|referr|parent (account|company|org)|subsidiary|sender|from"
 )
 
-# Whole headers, once `bare` has been through them.
+# Whole headers, for `describes`.
 DESCRIBED = {
     "company": r"(company|organi[sz]ation|employer|business|firm)( name)?"
     r"|nom de (la societe|l entreprise)"
@@ -99,10 +100,14 @@ LEGAL_FORM = r"(?i)\b(inc|llc|ltd|limited|corp|gmbh|ag|s\.?a|sarl|b\.?v|plc|s\.?
 TOUCHES = r"(?i)mail|sms|call|phone|view|visit|click|open|form|download|meeting|linkedin|banner"
 
 
-def bare(header: str) -> str:
+def describes(header: str, field: str) -> bool:
+    return bool(re.fullmatch(DESCRIBED[field], _bare(header)))
+
+
+def _bare(header: str) -> str:
     """A header's words, without the name of the record that it belongs to.
 
-    >>> bare("Contact: Job Title"), bare("Lead")
+    >>> _bare("Contact: Job Title"), _bare("Lead")
     ('job title', 'lead')
     """
     return re.sub(r"^(lead|contact|person|customer|prospect|account) ", "", plain_words(header))

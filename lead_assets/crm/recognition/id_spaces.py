@@ -8,7 +8,7 @@ import polars as pl
 from lead_assets.crm.addresses import firm_initials
 from lead_assets.crm.cells.times import parse_times
 from lead_assets.crm.headers import header_key
-from lead_assets.crm.ids import clean_ids
+from lead_assets.crm.ids import clean_ids, with_prefix
 from lead_assets.crm.recognition.columns import ID_WORDS, Column
 from lead_assets.crm.recognition.links import REFERENCES
 from lead_assets.crm.recognition.reading import Reading, of_table
@@ -58,9 +58,7 @@ def separate_ids(readings: list[Reading], settings: Settings) -> None:
         for reading, column, prefix in changes:
             if prefix:
                 ids = clean_ids(column.cells, reading.name)
-                reading.put(
-                    ids.str.replace_all(r'[^\s;,\[\]"]+', f"{prefix}:${{0}}"), column.position
-                )
+                reading.put(with_prefix(ids, prefix), column.position)
         for space, prefix in zip(spaces, prefixes, strict=True):
             for reading in space if prefix else ():
                 reading.evidence.append(

@@ -33,8 +33,10 @@ def lend_statuses(survey: Survey) -> None:
     """Where sales works on companies, an account's status is that of its people."""
     for accounts in of_table(survey.readings, "accounts"):
         status, key = accounts.column_of("people_status"), accounts.key
-        for people in survey.people if status and key else ():
-            if status and key and (account := people.column_of("account_id")):
+        if not (status and key):
+            continue
+        for people in survey.people:
+            if account := people.column_of("account_id"):
                 at = people.put(status.cells.gather(rows_named(account.cells, key)))
                 people.positions.setdefault("status", []).append(at)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from lead_assets.crm.files.sheet import Sheet
-from lead_assets.crm.headers import header_key, plain_words
+from lead_assets.crm.headers import has_word, header_key
 from lead_assets.crm.mapping import Layout, Positions
 from lead_assets.crm.recognition.columns import Column
 from lead_assets.crm.recognition.hints import SOMEONE_ELSE
@@ -111,8 +111,7 @@ class Reading:
         return [self.columns[at].cells for at in self.positions.get(name, ())]
 
     def is_called(self, pattern: str) -> bool:
-        """Whether a word of the file's or worksheet's own name begins with the pattern."""
-        return bool(re.search(rf"\b({pattern})", plain_words(self.own_name)))
+        return has_word(self.own_name, pattern)
 
     def forget(self) -> None:
         """It is not what it was taken for."""

@@ -6,6 +6,7 @@ import polars as pl
 
 from lead_assets.crm.cells.flags import parse_flags
 from lead_assets.crm.cells.stages import given_meanings, stages_of
+from lead_assets.crm.headers import plain_words
 from lead_assets.crm.recognition import hints
 from lead_assets.crm.recognition.columns import MOSTLY, Column, coincide
 from lead_assets.settings import Settings
@@ -22,7 +23,8 @@ def stages_in(column: Column, settings: Settings) -> pl.Series:
 
 def is_named_status(column: Column) -> bool:
     """`Stage` and `Lead status label` are, and `NDA status` is that of something else."""
-    return column.says(hints.STATUS) and bool(re.fullmatch(hints.PLAIN_STATUS, column.words))
+    words = plain_words(column.header)
+    return column.says(hints.STATUS) and bool(re.fullmatch(hints.PLAIN_STATUS, words))
 
 
 def is_status(column: Column, settings: Settings) -> bool:

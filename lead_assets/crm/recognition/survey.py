@@ -3,7 +3,7 @@
 from lead_assets.crm.headers import header_key
 from lead_assets.crm.mapping import keys
 from lead_assets.crm.recognition import hints
-from lead_assets.crm.recognition.by_headers import named_columns, native_match
+from lead_assets.crm.recognition.by_headers import absent_fields, native_match
 from lead_assets.crm.recognition.fields import find_fields
 from lead_assets.crm.recognition.links import Link, best_link
 from lead_assets.crm.recognition.reading import Finding, Findings, Reading, of_table
@@ -73,8 +73,7 @@ class Survey:
         match = native_match(reading.sheet, table, self.settings)
         reading.forget()
         reading.layout, reading.positions = match.layout, match.positions
-        named = named_columns(reading.name, table, self.settings)
-        reading.absent = {name for name, headers in named.items() if not headers}
+        reading.absent = absent_fields(reading.name, table, self.settings)
         reading.evidence = [f"It holds {table}: {why}."]
         self.find_key(reading)
 
